@@ -1,7 +1,7 @@
 """Models and lexicons as users saved them, which every later release must open.
 
-Never change a folder here. A new format gets a new one, made from `assets` with
-`skipner lexicon build` and `skipner train`, with what that release answered in `expected.json`.
+Never change a folder here. A new format gets a new one, trained on `assets`, with what that
+release answered in `expected.json`.
 """
 
 import json
@@ -12,23 +12,31 @@ import spacy
 from typer.testing import CliRunner
 
 from skipner_spacy.cli.main import app
-from skipner_spacy.storage import FORMAT_VERSION
 
-FOLDERS = [Path(__file__).with_name(f"format_{n}") for n in range(1, FORMAT_VERSION + 1)]
-pytestmark = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+
+def saved(kind):
+    folders = sorted(path.parent for path in Path(__file__).parent.glob(f"format_*/*/{kind}"))
+    assert folders
+    return pytest.mark.parametrize("folder", folders, ids=lambda f: f"{f.parent.name}-{f.name}")
 
 
 def expected(folder, key):
     return json.loads((folder / "expected.json").read_bytes())[key].items()
 
 
-def test_a_model_finds_what_it_found(folder):
+@saved("model")
+@pytest.mark.parametrize("is_saved_again", [False, True])
+def test_a_model_finds_what_it_found(folder, is_saved_again, tmp_path):
     nlp = spacy.load(folder / "model")
+    if is_saved_again:
+        nlp.to_disk(tmp_path)
+        nlp = spacy.load(tmp_path)
     for text, ents in expected(folder, "entities"):
         found = [[ent.text, ent.label_, ent._.confidence] for ent in nlp(text).ents]
         assert found == [[name, label, pytest.approx(p, abs=1e-3)] for name, label, p in ents]
 
 
+@saved("lexicon")
 def test_a_lexicon_has_the_neighbours_that_it_had(folder):
     for word, neighbours in expected(folder, "similar"):
         result = CliRunner().invoke(
