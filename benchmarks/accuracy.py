@@ -13,11 +13,11 @@ from corpora import labelled
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from skipner_spacy.conventions import MARKED_LABELS
+from skipner_spacy.core.conventions import MARKED_LABELS
 from skipner_spacy.formats.labelled import map_labels
 from skipner_spacy.pipeline.loading import find_pipe, load_pipeline
-from skipner_spacy.workflow.recipe import read_recipe
-from skipner_spacy.workflow.scoring import evaluate
+from skipner_spacy.project.recipe import read_recipe
+from skipner_spacy.training.scoring import evaluate
 
 SEEDS = (0, 1, 2)
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import spacy
 from spacy.tokens import Doc
 
-from skipner_spacy.formats.speech import speech_form
-from skipner_spacy.workflow.corpora import read_labelled_source, read_text_source
+from skipner_spacy.formats.labelled.speech import speech_form
+from skipner_spacy.project.datasets import read_labelled_source, read_text_source
 
 WORK = Path(__file__).parent.parent / "work"
 DOWNLOADS = WORK / "downloads"

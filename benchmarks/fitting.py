@@ -21,14 +21,14 @@ from corpora import WORK, labelled
 from spacy.tokens import Doc
 from spacy.training import biluo_tags_to_spans, iob_to_biluo
 
+from skipner_spacy.core.words import word_key
 from skipner_spacy.lexicon.lexicon import Lexicon
+from skipner_spacy.model.hyperparameters import choose_regimen
+from skipner_spacy.model.settings import Settings
+from skipner_spacy.model.table import read_docs
 from skipner_spacy.pipeline.builtin import BUILTIN, open_tagger
-from skipner_spacy.pipeline.regimen import choose_regimen
-from skipner_spacy.pipeline.table import read_docs
-from skipner_spacy.settings import Settings
-from skipner_spacy.words import word_key
-from skipner_spacy.workflow.scoring import evaluate, score
-from skipner_spacy.workflow.training import train_pipeline
+from skipner_spacy.training.pipelines import train_pipeline
+from skipner_spacy.training.scoring import evaluate, score
 
 LEXICON = WORK / "switchboard" / "lexicon"
 SETTINGS = Settings(features="paper", lexicons=[str(LEXICON)])

@@ -23,29 +23,33 @@ from corpora import DOWNLOADS, WORK, labelled
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from skipner_spacy.conventions import BREAK
-from skipner_spacy.features import semantic_templates
-from skipner_spacy.features.columns import View
-from skipner_spacy.features.meaning import Meanings
-from skipner_spacy.features.relations import ROLE_NAMES, matched_relations, parsed_relations
+from skipner_spacy.core.conventions import BREAK
+from skipner_spacy.core.files import replacing
+from skipner_spacy.features.columns.base import View
+from skipner_spacy.features.semantic import groups as semantic_templates
+from skipner_spacy.features.semantic.relations import (
+    ROLE_NAMES,
+    matched_relations,
+    parsed_relations,
+)
+from skipner_spacy.features.semantic.senses import Meanings
 from skipner_spacy.features.templates import Template
-from skipner_spacy.features.upstream import read_upstream
-from skipner_spacy.files import replacing
-from skipner_spacy.formats.treebank import Word, parse_treebank
+from skipner_spacy.formats.corpus.treebank import Word, parse_treebank
 from skipner_spacy.knowledge import disambiguation
 from skipner_spacy.knowledge.morphology import inflect
 from skipner_spacy.knowledge.wordnet import locate_wordnet, read_wordnet
+from skipner_spacy.model.entity_model import Recogniser
+from skipner_spacy.model.folds import N_FOLDS, fit_fold, pose_problem
+from skipner_spacy.model.settings import Settings
+from skipner_spacy.model.table import Table, read_docs
 from skipner_spacy.pipeline.assembly import new_recogniser
 from skipner_spacy.pipeline.loading import find_pipe
-from skipner_spacy.pipeline.recogniser import Recogniser
-from skipner_spacy.pipeline.table import Table, read_docs
-from skipner_spacy.settings import Settings
-from skipner_spacy.workflow.corpora.members import read_files
-from skipner_spacy.workflow.evaluation import Score
-from skipner_spacy.workflow.recipe import read_recipe
-from skipner_spacy.workflow.scoring import evaluate
-from skipner_spacy.workflow.training import train_pipeline
-from skipner_spacy.workflow.tuning_folds import N_FOLDS, fit_fold, pose_problem
+from skipner_spacy.pipeline.upstream import read_upstream
+from skipner_spacy.project.datasets.members import read_files
+from skipner_spacy.project.recipe import read_recipe
+from skipner_spacy.training.evaluation import Score
+from skipner_spacy.training.pipelines import train_pipeline
+from skipner_spacy.training.scoring import evaluate
 
 FOLDER = WORK / "semantics"
 SEEDS = (0, 1, 2)

@@ -15,8 +15,8 @@ import spacy
 from corpora import labelled
 
 from skipner_spacy.formats.labelled import write_labelled
-from skipner_spacy.workflow.holdout import hold_out
-from skipner_spacy.workflow.scoring import evaluate
+from skipner_spacy.training.holdout import hold_out
+from skipner_spacy.training.scoring import evaluate
 
 CONFIG = Path(__file__).resolve().parent.parent / "configs" / "train.cfg"
 SEEDS = ("0", "1", "2")

@@ -20,7 +20,7 @@ from timing import (
     warmed,
 )
 
-from skipner_spacy.conventions import BREAK
+from skipner_spacy.core.conventions import BREAK
 
 
 def pipe() -> None:

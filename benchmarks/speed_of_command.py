@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from timing import PEER_WORDS, count_words, first_words, load_peer, podcasts, race, show, streaming
 
-from skipner_spacy.conventions import BREAK
+from skipner_spacy.core.conventions import BREAK
 
 N_WORDS = 10_000_000
 WORDS_AN_HOUR = 10_000

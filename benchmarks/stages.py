@@ -11,11 +11,12 @@ from unittest import mock
 from spacy.language import Language
 from timing import calls, first_words, load_ours, piping, seconds, utterances
 
-from skipner_spacy.conventions import BREAK
+from skipner_spacy.core.conventions import BREAK
 from skipner_spacy.features.extractor import Extractor
 from skipner_spacy.features.scorer import Scorer
-from skipner_spacy.pipeline import component, prediction
-from skipner_spacy.pipeline.recogniser import Recogniser
+from skipner_spacy.model.entity_model import Recogniser
+from skipner_spacy.pipeline import annotation as prediction
+from skipner_spacy.pipeline import component
 
 # A stage's time leaves out that of the stages within it.
 STAGES = [

@@ -16,8 +16,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import use_ops
 
-from skipner_spacy.conventions import BREAK
-from skipner_spacy.formats.tokens import TurnTokenizer
+from skipner_spacy.core.conventions import BREAK
+from skipner_spacy.formats.tokenizer import TurnTokenizer
 from skipner_spacy.pipeline.loading import find_pipe, load_pipeline
 
 PEER = "en_core_web_sm"

@@ -13,11 +13,11 @@ from accuracy import SEEDS, fitted, tagged
 from corpora import WORK, labelled
 from spacy.tokens import Doc
 
-from skipner_spacy.progress import quietly
-from skipner_spacy.workflow.evaluation import Score
-from skipner_spacy.workflow.recipe import read_recipe
-from skipner_spacy.workflow.report.cache import Cache
-from skipner_spacy.workflow.report.lexicons import Lexicons
+from skipner_spacy.core.cache import Cache
+from skipner_spacy.core.progress import quietly
+from skipner_spacy.papers.lexicons import Lexicons
+from skipner_spacy.project.recipe import read_recipe
+from skipner_spacy.training.evaluation import Score
 
 RECIPE = read_recipe(Path(__file__).parent.parent / "configs" / "switchboard.yml")
 FOLDER = WORK / "switchboard"

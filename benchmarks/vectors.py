@@ -24,13 +24,13 @@ from unittest import mock
 from corpora import DOWNLOADS, WORK
 from fitting import peak_megabytes
 
+from skipner_spacy.core.progress import quietly
+from skipner_spacy.corpus import corpus_pass
 from skipner_spacy.lexicon.build import learn_lexicon
 from skipner_spacy.lexicon.tagged import TaggedCorpus
-from skipner_spacy.progress import quietly
-from skipner_spacy.workflow import corpus_pass
-from skipner_spacy.workflow.recipe import read_recipe
-from skipner_spacy.workflow.report.word2vec import train_word2vec
-from skipner_spacy.workflow.steps import count_recipe
+from skipner_spacy.papers.word2vec import train_word2vec
+from skipner_spacy.project.recipe import read_recipe
+from skipner_spacy.project.steps import count_recipe
 
 RECIPE = read_recipe(Path(__file__).parent.parent / "configs" / "switchboard.yml")
 FOLDER = WORK / "switchboard"

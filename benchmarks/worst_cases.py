@@ -23,10 +23,10 @@ from timing import (
     warmed,
 )
 
-from skipner_spacy.conventions import BREAK
-from skipner_spacy.settings import Settings
-from skipner_spacy.workflow import scoring
-from skipner_spacy.workflow.training import train_pipeline
+from skipner_spacy.core.conventions import BREAK
+from skipner_spacy.model.settings import Settings
+from skipner_spacy.training import scoring
+from skipner_spacy.training.pipelines import train_pipeline
 
 
 def explain() -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.language import Language
 
-from skipner_spacy.settings import Settings
+from skipner_spacy.model.settings import Settings
 
 FACTORY = "skipner_crf"
 

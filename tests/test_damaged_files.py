@@ -15,14 +15,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from skipner_spacy import storage
+from skipner_spacy.core import storage
+from skipner_spacy.core.storage import pack, pack_lines, unpacking
 from skipner_spacy.knowledge.categories import N_LEVELS
 from skipner_spacy.knowledge.network import Network
 from skipner_spacy.lexicon.lexicon import Lexicon
 from skipner_spacy.lexicon.phrases import Phrases
+from skipner_spacy.model.pos import PosTagger
 from skipner_spacy.pipeline import assembly
-from skipner_spacy.pipeline.pos import PosTagger
-from skipner_spacy.storage import pack, pack_lines, unpacking
 
 WORDS = ["we", "met", "ann", "in", "new", "york"]
 TAGS = ["PRP", "VBD", "NNP", "IN", "JJ", "NNP"]

@@ -19,7 +19,7 @@ from typer.testing import CliRunner
 from skipner_spacy.cli.main import app
 from skipner_spacy.features.presets import PRESETS
 from skipner_spacy.lexicon.settings import CountSettings, VectorSettings
-from skipner_spacy.settings import Settings, TrainingSettings
+from skipner_spacy.model.settings import Settings, TrainingSettings
 
 ROOT = Path(__file__).parents[1]
 APPS = {"skipner": app, "spacy": spacy_app}

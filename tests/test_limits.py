@@ -14,15 +14,15 @@ import spacy
 from spacy.tokens import Doc
 
 from skipner_spacy import read_transcripts
+from skipner_spacy.core.progress import quietly
+from skipner_spacy.corpus.annotators import Taggers
+from skipner_spacy.corpus.corpus_pass import tag_corpus
 from skipner_spacy.formats import inputs
+from skipner_spacy.formats.corpus.shards import Passage, group_passages, read_shard, write_shards
+from skipner_spacy.formats.corpus.text import read_text
 from skipner_spacy.formats.labelled import read_labelled
-from skipner_spacy.formats.shards import Passage, group_passages, read_shard, write_shards
-from skipner_spacy.formats.text import read_text
 from skipner_spacy.knowledge.taxonomy import read_taxonomy
-from skipner_spacy.progress import quietly
-from skipner_spacy.workflow.corpus_pass import tag_corpus
-from skipner_spacy.workflow.recipe import read_recipe
-from skipner_spacy.workflow.taggers import Taggers
+from skipner_spacy.project.recipe import read_recipe
 
 nlp = spacy.blank("xx")
 READERS = {

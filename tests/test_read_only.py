@@ -19,7 +19,7 @@ def unknown(_): raise KeyError
 pwd.getpwuid = unknown
 """
 KERNEL = """
-from skipner_spacy.jit import kernel
+from skipner_spacy.core.jit import kernel
 @kernel
 def double(x): return 2 * x
 assert double(2) == 4

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from skipner_spacy.progress import Item
+from skipner_spacy.core.progress import Item
 
 # Messages quote users' text and paths, so nothing in them is read as markup or wrapped.
 console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)

@@ -27,7 +27,7 @@ def convert(
 ) -> None:
     """Write labelled files as one file in another format."""
     from skipner_spacy.formats.labelled import read_labelled, write_labelled
-    from skipner_spacy.formats.speech import speech_form
+    from skipner_spacy.formats.labelled.speech import speech_form
 
     for path in inputs:
         if output.resolve().is_relative_to(path.resolve()):

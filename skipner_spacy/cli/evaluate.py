@@ -13,7 +13,7 @@ from skipner_spacy.cli.console import track
 from skipner_spacy.cli.options import LabelMapOption, ModelOption, SpeechOption, parse_label_map
 
 if TYPE_CHECKING:
-    from skipner_spacy.workflow.evaluation import Evaluation, Mistake
+    from skipner_spacy.training.evaluation import Evaluation, Mistake
 
 
 def evaluate(
@@ -32,9 +32,9 @@ def evaluate(
 ) -> None:
     """Score a pipeline on labelled data."""
     from skipner_spacy.formats.labelled import read_labelled
-    from skipner_spacy.formats.speech import speech_form
+    from skipner_spacy.formats.labelled.speech import speech_form
     from skipner_spacy.pipeline.loading import load_pipeline
-    from skipner_spacy.workflow import scoring
+    from skipner_spacy.training import scoring
 
     labels = parse_label_map(label_map)
     nlp = load_pipeline(model)

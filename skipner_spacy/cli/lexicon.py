@@ -58,11 +58,11 @@ def build(
     scheduler: SchedulerOption = None,
 ) -> None:
     """Make a lexicon from unlabelled text."""
+    from skipner_spacy.corpus.annotators import Taggers, builtin_for
+    from skipner_spacy.corpus.lexicon_job import build_lexicon
     from skipner_spacy.knowledge.taxonomy import KINDS, read_taxonomy
     from skipner_spacy.lexicon.settings import CountSettings, VectorSettings
-    from skipner_spacy.settings import check
-    from skipner_spacy.workflow.lexicons import build_lexicon
-    from skipner_spacy.workflow.taggers import Taggers, builtin_for
+    from skipner_spacy.model.settings import check
 
     values = {"min_count": min_count, "min_phrase_count": min_count} | parse_settings(settings)
     counting = {name: values.pop(name) for name in CountSettings.model_fields if name in values}
@@ -103,10 +103,10 @@ def import_(
     jobs: JobsOption = None,
 ) -> None:
     """Make a lexicon from vectors that were trained elsewhere."""
+    from skipner_spacy.corpus.lexicon_job import check_lexicon_output
+    from skipner_spacy.corpus.pretrained_vectors import open_vectors
     from skipner_spacy.lexicon.imported import import_vectors
     from skipner_spacy.lexicon.settings import VectorSettings
-    from skipner_spacy.workflow.lexicons import check_lexicon_output
-    from skipner_spacy.workflow.outside_vectors import open_vectors
 
     check_lexicon_output(output)
     entries, n_jobs = open_vectors(source), count_jobs(jobs)
@@ -138,7 +138,7 @@ def export(
     name: LexiconOption = "builtin",
 ) -> None:
     """Write the vectors as word2vec text, which `spacy init vectors` reads."""
-    from skipner_spacy.formats.word2vec import write_vectors
+    from skipner_spacy.formats.corpus.vector_files import write_vectors
     from skipner_spacy.pipeline.builtin import open_lexicon
 
     if output.is_dir() or output.suffix == ".npz":

@@ -71,7 +71,7 @@ def workers(jobs: int | None, scheduler: str | None) -> AbstractContextManager[i
         return nullcontext(count_jobs(jobs))
     if not importlib.util.find_spec("distributed"):
         raise ValueError("--scheduler needs Dask: `pip install 'skipner-spacy[cluster]'`.")
-    from skipner_spacy.workflow.cluster import on_cluster
+    from skipner_spacy.core.cluster import on_cluster
 
     return on_cluster(scheduler)
 

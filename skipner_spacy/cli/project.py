@@ -26,8 +26,8 @@ class Step(StrEnum):
 
 def fetch(recipe: RecipeArgument, work: WorkArgument) -> None:
     """Fetch and verify a recipe's data, and plan the other steps."""
-    from skipner_spacy.workflow.plans import sources_of, write_plans
-    from skipner_spacy.workflow.recipe import read_recipe
+    from skipner_spacy.project.plans import sources_of, write_plans
+    from skipner_spacy.project.recipe import read_recipe
 
     checked = read_recipe(recipe)
     print_terms(sources_of(checked))
@@ -35,7 +35,7 @@ def fetch(recipe: RecipeArgument, work: WorkArgument) -> None:
 
 
 def print_terms(names: list[str]) -> None:
-    from skipner_spacy.workflow.fetch import SOURCES
+    from skipner_spacy.project.fetch import SOURCES
 
     for name in names:
         source = SOURCES[name]
@@ -49,7 +49,7 @@ def step(
     scheduler: SchedulerOption = None,
 ) -> None:
     """Run one step of the workflow, as `spacy project run` does."""
-    from skipner_spacy.workflow import convert, packaging, shipping, steps
+    from skipner_spacy.project import convert, packaging, shipping, steps
 
     match name:
         case Step.CONVERT:

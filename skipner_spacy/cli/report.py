@@ -16,10 +16,10 @@ def report(
     """Run the papers' experiments on a recipe, as `spacy project run report` does."""
     if not all(map(importlib.util.find_spec, ["gensim", "matplotlib"])):
         raise ValueError("It needs gensim and matplotlib: `pip install 'skipner-spacy[report]'`.")
-    from skipner_spacy.workflow.plans import sources_of
-    from skipner_spacy.workflow.recipe import Recipe, read_recipe
-    from skipner_spacy.workflow.report.page import JSON_FILE, PAGE_FILE
-    from skipner_spacy.workflow.report.running import FOLDER, run_report
+    from skipner_spacy.papers.page import JSON_FILE, PAGE_FILE
+    from skipner_spacy.papers.running import FOLDER, run_report
+    from skipner_spacy.project.plans import sources_of
+    from skipner_spacy.project.recipe import Recipe, read_recipe
 
     checked = read_recipe(recipe)
     for split in checked.report.sets:

@@ -13,10 +13,10 @@ import typer
 
 from skipner_spacy.cli.console import console, track
 from skipner_spacy.cli.options import ModelOption, check_uncompressed
-from skipner_spacy.collector import loading_for_good
-from skipner_spacy.files import replacing
+from skipner_spacy.core.files import replacing
+from skipner_spacy.core.garbage import loading_for_good
+from skipner_spacy.core.progress import quietly
 from skipner_spacy.formats.inputs import STDIN, find_files
-from skipner_spacy.progress import quietly
 
 
 class Format(StrEnum):
@@ -85,8 +85,8 @@ def tag(
         raise ValueError("The spacy format is binary. Name a file for it with --output.")
 
     with loading_for_good():
-        from skipner_spacy.formats.results import get_writer
-        from skipner_spacy.workflow.tagging import Job, Summary, Tagged, tag_files
+        from skipner_spacy.conversations.batch import Job, Summary, Tagged, tag_files
+        from skipner_spacy.formats.output import get_writer
 
     columns = {
         "text": text_column,

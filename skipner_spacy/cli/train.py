@@ -57,7 +57,7 @@ def train(
     settings: SettingsOption = None,
 ) -> None:
     """Train a pipeline on labelled files."""
-    from skipner_spacy.workflow.labelled_training import train_on_files
+    from skipner_spacy.training.from_files import train_on_files
 
     values: dict[str, Any] = {"trainer": trainer, "names": names or []}
     values["lexicons"] = [name for name in lexicon if name != "none"] if lexicon else None

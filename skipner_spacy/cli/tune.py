@@ -24,7 +24,7 @@ from skipner_spacy.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from skipner_spacy.workflow.tuning import Point
+    from skipner_spacy.training.tuning import Point
 
 _N_SHOWN = 5
 _RhoOption = Annotated[
@@ -57,9 +57,9 @@ def tune(
 ) -> None:
     """Choose the penalties rho1 and rho2 by cross-validation."""
     from skipner_spacy.formats.labelled import read_labelled
-    from skipner_spacy.formats.speech import speech_form
-    from skipner_spacy.settings import Settings, check
-    from skipner_spacy.workflow import tuning
+    from skipner_spacy.formats.labelled.speech import speech_form
+    from skipner_spacy.model.settings import Settings, check
+    from skipner_spacy.training import tuning
 
     values: dict[str, Any] = {"trainer": trainer} | parse_settings(settings)
     if name := min(values.keys() & {"rho1", "rho2", "features"}, default=None):
@@ -82,7 +82,7 @@ def tune(
         )
     _print_best(points)
     if importlib.util.find_spec("matplotlib"):
-        from skipner_spacy.workflow.tuning_plot import plot_surfaces
+        from skipner_spacy.training.tuning_plot import plot_surfaces
 
         plot_surfaces(points, output / tuning.PLOT_FILE)
     else:

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from sklearn_crfsuite import CRF
 
-from skipner_spacy.arrays import Ints
-from skipner_spacy.crf.inputs import Inputs
+from skipner_spacy.core.arrays import Ints
+from skipner_spacy.crf.emissions import Inputs
 from skipner_spacy.crf.scheme import Masks
 from skipner_spacy.crf.weights import Weights
 

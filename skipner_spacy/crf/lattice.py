@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skipner_spacy.arrays import Floats, Ints
+from skipner_spacy.core.arrays import Floats, Ints
+from skipner_spacy.core.jit import kernel
 from skipner_spacy.crf.scheme import Masks, Scheme
-from skipner_spacy.jit import kernel
 
 
 class Transitions:

@@ -16,13 +16,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from skipner_spacy.arrays import Bools, Floats, Ints
-from skipner_spacy.crf.inputs import Blocks, Gradient, Inputs, backpropagate, score
+from skipner_spacy.core.arrays import Bools, Floats, Ints
+from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.lanes import N_LANES, load, repeat, sqrt, store
+from skipner_spacy.crf.emissions import Blocks, Gradient, Inputs, backpropagate, score
 from skipner_spacy.crf.lattice import Lattice, Transitions
 from skipner_spacy.crf.scheme import Masks, Scheme
 from skipner_spacy.crf.weights import Weights, enlarge
-from skipner_spacy.jit import kernel
-from skipner_spacy.lanes import N_LANES, load, repeat, sqrt, store
 
 # Most tokens are soon right; a token whose marginals are this close to its labels is skipped.
 _NEGLIGIBLE = 1e-2

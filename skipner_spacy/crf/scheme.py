@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skipner_spacy.arrays import Bools, Floats, Ints
+from skipner_spacy.core.arrays import Bools, Floats, Ints
 
 OUTSIDE = 0
 # A token's role in an entity.

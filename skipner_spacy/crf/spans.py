@@ -5,10 +5,10 @@ Spans are int64 rows of (start, end, label).
 
 import numpy as np
 
-from skipner_spacy.arrays import Bools, Floats, Ints
+from skipner_spacy.core.arrays import Bools, Floats, Ints
+from skipner_spacy.core.jit import kernel
 from skipner_spacy.crf.lattice import Lattice, Transitions
 from skipner_spacy.crf.scheme import BEGIN, INSIDE, LAST, UNIT
-from skipner_spacy.jit import kernel
 
 
 def viterbi_spans(lattice: Lattice) -> Ints:

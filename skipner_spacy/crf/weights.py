@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from skipner_spacy.arrays import Floats, Hashes, Ints, join_ranges
-from skipner_spacy.hashing import HashTable
-from skipner_spacy.storage import Arrays, require, require_size
+from skipner_spacy.core.arrays import Floats, Hashes, Ints, join_ranges
+from skipner_spacy.core.hashing import HashTable
+from skipner_spacy.core.storage import Arrays, require, require_size
 
 MAX_WIDTH = 31
 # Far above what training gives, and low enough that the lattice's exponentials stay finite.

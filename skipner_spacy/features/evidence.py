@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skipner_spacy.arrays import Ints
+from skipner_spacy.core.arrays import Ints
 from skipner_spacy.crf.weights import Weights
-from skipner_spacy.features.columns import View
+from skipner_spacy.features.columns.base import View
 from skipner_spacy.features.extractor import Extractor
 from skipner_spacy.features.templates import Template
 from skipner_spacy.features.tokens import Tokens

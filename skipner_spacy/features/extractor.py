@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skipner_spacy.arrays import Floats, Hashes, Ints
-from skipner_spacy.crf.inputs import Blocks, Inputs
+from skipner_spacy.core.arrays import Floats, Hashes, Ints
+from skipner_spacy.core.hashing import fold, hash_strings, salt
+from skipner_spacy.core.jit import kernel
+from skipner_spacy.crf.emissions import Blocks, Inputs
 from skipner_spacy.crf.weights import MAX_WIDTH, Weights
-from skipner_spacy.features.columns import Columns, TokenColumn, View, WordColumn, Words
+from skipner_spacy.features.columns.base import Columns, TokenColumn, View, WordColumn, Words
 from skipner_spacy.features.templates import Template
 from skipner_spacy.features.tokens import Tokens
-from skipner_spacy.hashing import fold, hash_strings, salt
-from skipner_spacy.jit import kernel
 
 
 class Attributes(NamedTuple):

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from skipner_spacy.features.columns.spelling import MAX_AFFIX
 from skipner_spacy.features.resources import Resources
-from skipner_spacy.features.semantic_templates import semantics, standard
-from skipner_spacy.features.spelling import MAX_AFFIX
+from skipner_spacy.features.semantic.groups import semantics, standard
 from skipner_spacy.features.templates import Template, bigrams, either_side, window
 
 _AFFIXES = [f"{side}{n}" for side in ("prefix", "suffix") for n in range(1, MAX_AFFIX + 1)]

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from skipner_spacy.features.casing import CASING
-from skipner_spacy.features.columns import Cells, Columns, TokenColumn, View
-from skipner_spacy.features.lexical import lexicon_columns
-from skipner_spacy.features.meaning import Meanings
-from skipner_spacy.features.names import name_columns
-from skipner_spacy.features.spelling import SPELLING
-from skipner_spacy.features.standard import STANDARD
+from skipner_spacy.features.columns.base import Cells, Columns, TokenColumn, View
+from skipner_spacy.features.columns.casing import CASING
+from skipner_spacy.features.columns.lexical import lexicon_columns
+from skipner_spacy.features.columns.patterns import STANDARD
+from skipner_spacy.features.columns.phrase_matches import name_columns
+from skipner_spacy.features.columns.spelling import SPELLING
+from skipner_spacy.features.semantic.senses import Meanings
 from skipner_spacy.knowledge.network import Network
 from skipner_spacy.lexicon.lexicon import Lexicon
 from skipner_spacy.lexicon.phrases import Phrases

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skipner_spacy.arrays import Floats, Hashes, Ints
-from skipner_spacy.crf.inputs import score_tokens, sum_types
+from skipner_spacy.core.arrays import Floats, Hashes, Ints
+from skipner_spacy.core.hashing import HashTable
+from skipner_spacy.crf.emissions import score_tokens, sum_types
 from skipner_spacy.crf.weights import Weights
-from skipner_spacy.features.columns import View
+from skipner_spacy.features.columns.base import View
 from skipner_spacy.features.extractor import Extractor
 from skipner_spacy.features.tokens import Tokens
-from skipner_spacy.hashing import HashTable
 
 MAX_CACHE_BYTES = 64 * 2**20
 

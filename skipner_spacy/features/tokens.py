@@ -6,8 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
-from skipner_spacy.arrays import Bools, Hashes, Ints
-from skipner_spacy.jit import kernel
+from skipner_spacy.core.arrays import Bools, Hashes, Ints
+from skipner_spacy.core.jit import kernel
 
 
 class Strings(Protocol):

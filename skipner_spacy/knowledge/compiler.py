@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skipner_spacy.arrays import Ints
+from skipner_spacy.core.arrays import Ints
+from skipner_spacy.core.storage import pack_lines
+from skipner_spacy.core.words import phrase_piece, word_key
 from skipner_spacy.knowledge.categories import N_LEVELS, find_categories, find_chains, find_topics
 from skipner_spacy.knowledge.morphology import inflect
 from skipner_spacy.knowledge.network import Network
 from skipner_spacy.knowledge.wordnet import HYPERNYMS, PARTS, Key, WordNet, read_wordnet
-from skipner_spacy.storage import pack_lines
-from skipner_spacy.words import phrase_piece, word_key
 
 # The synsets whose words and definitions extend a signature: hypernyms, wholes, topics, and the
 # neighbours of adjectives and adverbs.

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from skipner_spacy.arrays import Bools, Floats, Ints
+from skipner_spacy.core.arrays import Bools, Floats, Ints
+from skipner_spacy.core.storage import pack, require, unpacking
 from skipner_spacy.knowledge.categories import N_LEVELS
 from skipner_spacy.knowledge.wordnet import PARTS
-from skipner_spacy.storage import pack, require, unpacking
 
 Lines = NDArray[np.uint8]
 

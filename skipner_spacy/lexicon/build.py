@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skipner_spacy.arrays import Floats
+from skipner_spacy.core.arrays import Floats
+from skipner_spacy.core.progress import Track
 from skipner_spacy.lexicon.clusters import cluster, fit_sizes
 from skipner_spacy.lexicon.counts import Concepts, Counts, count_features
 from skipner_spacy.lexicon.lexicon import Lexicon
@@ -14,7 +15,6 @@ from skipner_spacy.lexicon.settings import CountSettings, VectorSettings
 from skipner_spacy.lexicon.tagged import TaggedCorpus
 from skipner_spacy.lexicon.vectors import train_vectors
 from skipner_spacy.lexicon.vocabulary import Vocabulary, choose_vocabulary
-from skipner_spacy.progress import Track
 
 # Rounded to multiples of this, and with no negative zeros, vectors compress to half their size.
 _VECTOR_STEP = 1 / 32

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 
-from skipner_spacy.arrays import Floats, Ints
-from skipner_spacy.progress import Track
+from skipner_spacy.core.arrays import Floats, Ints
+from skipner_spacy.core.progress import Track
 
 _MIN_MEAN_SIZE = 8
 _N_ITERATIONS = 12

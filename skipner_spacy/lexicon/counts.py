@@ -12,14 +12,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from skipner_spacy.arrays import Floats, Hashes, Ints, join_ranges
-from skipner_spacy.hashing import fold
+from skipner_spacy.core.arrays import Floats, Hashes, Ints, join_ranges
+from skipner_spacy.core.hashing import fold
+from skipner_spacy.core.storage import pack_lines
+from skipner_spacy.core.words import CASE_NAMES, LOWER
 from skipner_spacy.lexicon.phrases import Matcher, phrase_key
 from skipner_spacy.lexicon.settings import CountSettings, FeatureType
 from skipner_spacy.lexicon.tagged import PADDING, TaggedCorpus, TaggedShard, renumber
 from skipner_spacy.lexicon.vocabulary import Vocabulary, pair_hashes
-from skipner_spacy.storage import pack_lines
-from skipner_spacy.words import CASE_NAMES, LOWER
 
 
 class Subset(NamedTuple):

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from skipner_spacy.arrays import Floats
+from skipner_spacy.core.arrays import Floats
+from skipner_spacy.core.progress import Track
+from skipner_spacy.core.words import CASE_NAMES, word_key
 from skipner_spacy.lexicon.clusters import cluster, fit_sizes
 from skipner_spacy.lexicon.lexicon import Lexicon
 from skipner_spacy.lexicon.phrases import Phrases
 from skipner_spacy.lexicon.settings import VectorSettings
-from skipner_spacy.progress import Track
-from skipner_spacy.words import CASE_NAMES, word_key
 
 Entry = tuple[str, Floats]
 

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from skipner_spacy.arrays import Floats, Ints
-from skipner_spacy.files import replacing
+from skipner_spacy.core.arrays import Floats, Ints
+from skipner_spacy.core.files import replacing
+from skipner_spacy.core.storage import pack, pack_lines, require, unpack_lines, unpacking
+from skipner_spacy.core.words import CASE_NAMES, phrase_piece, word_key
 from skipner_spacy.lexicon.phrases import Phrases
-from skipner_spacy.storage import pack, pack_lines, require, unpack_lines, unpacking
-from skipner_spacy.words import CASE_NAMES, phrase_piece, word_key
 
 FILE_NAME = "lexicon.npz"
 _TABLES = {

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from skipner_spacy.arrays import Floats, Hashes, Ints
+from skipner_spacy.core.arrays import Floats, Hashes, Ints
+from skipner_spacy.core.hashing import HashTable, probe
+from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.storage import Arrays, pack_lines, require, unpack_lines
+from skipner_spacy.core.words import phrase_piece, word_key
 from skipner_spacy.crf.scheme import BEGIN, INSIDE, LAST, UNIT
-from skipner_spacy.hashing import HashTable, probe
-from skipner_spacy.jit import kernel
-from skipner_spacy.storage import Arrays, pack_lines, require, unpack_lines
-from skipner_spacy.words import phrase_piece, word_key
 
 _BASE = np.uint64(0x100000001B3)
 _SPACE, _LINE_FEED = ord(" "), ord("\n")

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from skipner_spacy.arrays import Ints, join_ranges
+from skipner_spacy.core.arrays import Ints, join_ranges
+from skipner_spacy.core.storage import pack_lines
+from skipner_spacy.core.words import CASE_NAMES, LOWER, UPPER
 from skipner_spacy.lexicon.phrases import Matcher, Phrases
 from skipner_spacy.lexicon.tagged import TaggedCorpus, TaggedShard, renumber
 from skipner_spacy.lexicon.vocabulary import Vocabulary, phrase_hashes
-from skipner_spacy.storage import pack_lines
-from skipner_spacy.words import CASE_NAMES, LOWER, UPPER
 
 # A phrase that is a name less often than this is not worth matching.
 _MIN_NAME_RATE = 0.01

@@ -10,11 +10,11 @@ import numpy as np
 from joblib import Parallel, delayed
 from numpy.typing import NDArray
 
-from skipner_spacy.arrays import Bools, Hashes, Ints, join_ranges
+from skipner_spacy.core.arrays import Bools, Hashes, Ints, join_ranges
+from skipner_spacy.core.files import replacing
+from skipner_spacy.core.progress import Track
+from skipner_spacy.core.storage import pack, unpack_lines, unpacking
 from skipner_spacy.crf.scheme import find_roles
-from skipner_spacy.files import replacing
-from skipner_spacy.progress import Track
-from skipner_spacy.storage import pack, unpack_lines, unpacking
 
 # Passages have so much padding between them, which bounds the window of the vectors.
 PADDING = 5

@@ -16,12 +16,12 @@ from scipy.sparse import csr_array
 from thinc.api import Model, NumpyOps
 from threadpoolctl import threadpool_limits
 
-from skipner_spacy.arrays import Floats, Ints
-from skipner_spacy.jit import kernel
-from skipner_spacy.lanes import N_LANES, load, repeat, store, total
+from skipner_spacy.core.arrays import Floats, Ints
+from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.lanes import N_LANES, load, repeat, store, total
+from skipner_spacy.core.progress import Track
 from skipner_spacy.lexicon.counts import Counts
 from skipner_spacy.lexicon.settings import VectorSettings
-from skipner_spacy.progress import Track
 
 _BATCH_SIZE = 512
 _N_SHARED_NEGATIVES = 16

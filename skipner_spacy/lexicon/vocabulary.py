@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skipner_spacy.arrays import Hashes, Ints
-from skipner_spacy.hashing import HashTable, fold, index_of
-from skipner_spacy.jit import kernel
+from skipner_spacy.core.arrays import Hashes, Ints
+from skipner_spacy.core.hashing import HashTable, fold, index_of
+from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.words import phrase_piece
 from skipner_spacy.lexicon.settings import CountSettings
 from skipner_spacy.lexicon.tagged import TaggedCorpus, TaggedShard
-from skipner_spacy.words import phrase_piece
 
 MAX_PHRASE_TOKENS = 8
 _N_BUCKETS = 2**24 - 3  # a prime

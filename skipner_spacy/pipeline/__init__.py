@@ -1,1 +1,1 @@
-"""The spaCy component and its POS tagger: from a `Doc` to arrays and back."""
+"""The spaCy adapter: a `Doc` goes in, and annotations come out."""

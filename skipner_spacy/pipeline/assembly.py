@@ -6,16 +6,16 @@ from typing import TypeVar
 
 from skipner_spacy.features.presets import PRESETS
 from skipner_spacy.features.resources import Resources
-from skipner_spacy.features.upstream import COMPONENTS
 from skipner_spacy.formats.inputs import read_text
 from skipner_spacy.knowledge.compiler import load_network
 from skipner_spacy.knowledge.network import Network
 from skipner_spacy.knowledge.wordnet import locate_wordnet
 from skipner_spacy.lexicon.phrases import Phrases
+from skipner_spacy.model.entity_model import Recogniser
+from skipner_spacy.model.settings import TrainingSettings
+from skipner_spacy.model.tagger import Labeller
 from skipner_spacy.pipeline.builtin import BUILTIN, LANGUAGE, open_lexicon, open_tagger
-from skipner_spacy.pipeline.labeller import Labeller
-from skipner_spacy.pipeline.recogniser import Recogniser
-from skipner_spacy.settings import TrainingSettings
+from skipner_spacy.pipeline.upstream import COMPONENTS
 
 Resource = TypeVar("Resource")
 

@@ -4,8 +4,8 @@ import functools
 from pathlib import Path
 
 from skipner_spacy.lexicon.lexicon import Lexicon
-from skipner_spacy.pipeline.pos import PosTagger
-from skipner_spacy.pipeline.recogniser import TAGGER_FILE, Recogniser
+from skipner_spacy.model.entity_model import TAGGER_FILE, Recogniser
+from skipner_spacy.model.pos import PosTagger
 
 BUILTIN = "builtin"
 FOLDER = Path(__file__).parent.parent / BUILTIN

@@ -11,7 +11,21 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples, validate_get_examples
 
+from skipner_spacy.core.progress import Track, quietly
+from skipner_spacy.model.entity_model import Recogniser
+from skipner_spacy.model.explanation import Explanation, explain
+from skipner_spacy.model.gold import Gold, read_gold
+from skipner_spacy.model.settings import Settings, TrainingSettings, check
+from skipner_spacy.model.table import Table, read_docs
+from skipner_spacy.model.trainer import Training
 from skipner_spacy.pipeline import builtin, saving
+from skipner_spacy.pipeline.annotation import (
+    Prediction,
+    annotate,
+    label_numbers,
+    output_labels,
+    predict,
+)
 from skipner_spacy.pipeline.assembly import (
     check_language,
     new_recogniser,
@@ -26,20 +40,6 @@ from skipner_spacy.pipeline.examples import (
     warn_of_unscored,
     with_upstream,
 )
-from skipner_spacy.pipeline.explanation import Explanation, explain
-from skipner_spacy.pipeline.gold import Gold, read_gold
-from skipner_spacy.pipeline.prediction import (
-    Prediction,
-    annotate,
-    label_numbers,
-    output_labels,
-    predict,
-)
-from skipner_spacy.pipeline.recogniser import Recogniser
-from skipner_spacy.pipeline.table import Table, read_docs
-from skipner_spacy.pipeline.training import Training
-from skipner_spacy.progress import Track, quietly
-from skipner_spacy.settings import Settings, TrainingSettings, check
 
 # Enough to spread the cost of a call, and little enough to stay in the CPU's cache.
 _BATCH_TOKENS = 4_000

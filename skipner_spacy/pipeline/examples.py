@@ -7,9 +7,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from skipner_spacy.features.upstream import COMPONENTS
-from skipner_spacy.pipeline.gold import marked_labels
-from skipner_spacy.pipeline.recogniser import Recogniser
+from skipner_spacy.model.entity_model import Recogniser
+from skipner_spacy.model.gold import marked_labels
+from skipner_spacy.pipeline.upstream import COMPONENTS
 
 
 def check_labelled(items: Iterable[Doc | Example]) -> list[Doc | Example]:

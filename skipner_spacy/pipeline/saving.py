@@ -8,10 +8,10 @@ from typing import Any
 
 import srsly
 
-from skipner_spacy.files import replacing
-from skipner_spacy.pipeline.recogniser import Recogniser
-from skipner_spacy.settings import Checked, check
-from skipner_spacy.storage import FORMAT_VERSION
+from skipner_spacy.core.files import replacing
+from skipner_spacy.core.storage import FORMAT_VERSION
+from skipner_spacy.model.entity_model import Recogniser
+from skipner_spacy.model.settings import Checked, check
 
 STATE_FILE = "component.json"
 

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from typer.testing import CliRunner
 
 from skipner_spacy.cli.main import app
-from skipner_spacy.formats.word2vec import write_vectors
+from skipner_spacy.formats.corpus.vector_files import write_vectors
 from skipner_spacy.lexicon import vocabulary
 from skipner_spacy.lexicon.lexicon import Lexicon
 

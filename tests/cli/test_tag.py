@@ -17,9 +17,9 @@ from typer.testing import CliRunner
 
 from skipner_spacy import Timeline
 from skipner_spacy.cli.main import app
+from skipner_spacy.conversations import batch as tagging
 from skipner_spacy.formats.labelled import read_labelled
-from skipner_spacy.formats.results import get_writer
-from skipner_spacy.workflow import tagging
+from skipner_spacy.formats.output import get_writer
 
 CALL = Path(__file__).parents[2] / "assets/transcripts/call.vtt"
 NAMES = {"tom": "PERSON", "los angeles": "GPE", "paris": "GPE", "wells fargo": "ORG"}

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn_crfsuite import CRF
 
-from skipner_spacy.arrays import join_ranges
+from skipner_spacy.core.arrays import join_ranges
 from skipner_spacy.crf import crfsuite
-from skipner_spacy.crf.inputs import Blocks, Inputs, backpropagate, score
+from skipner_spacy.crf.emissions import Blocks, Inputs, backpropagate, score
 from skipner_spacy.crf.lattice import Lattice, Transitions
 from skipner_spacy.crf.online import OnlineTrainer, Schedule, loss_and_gradients
 from skipner_spacy.crf.scheme import Masks, Scheme, as_mask

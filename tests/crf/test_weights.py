@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from skipner_spacy.core.storage import pack, unpacking
 from skipner_spacy.crf.weights import Weights
-from skipner_spacy.storage import pack, unpacking
 
 
 def random_weights(seed, n_attributes=30, n_tags=5):

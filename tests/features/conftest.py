@@ -6,7 +6,7 @@ from spacy.vocab import Vocab
 
 from skipner_spacy.lexicon.lexicon import Lexicon
 from skipner_spacy.lexicon.phrases import Phrases
-from skipner_spacy.pipeline.table import read_docs
+from skipner_spacy.model.table import read_docs
 
 WORDS = "we flew to new york fort worth then yorkshire newer do n't u.s wal mart a in on"
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skipner_spacy.features.extractor import Extractor
-from skipner_spacy.features.relations import matched_relations
 from skipner_spacy.features.resources import Resources
+from skipner_spacy.features.semantic.relations import matched_relations
 from skipner_spacy.features.templates import window
 
 TAGS = ["NN", "NNP", "PRP", "VBD", "VBG", "MD", "JJ", "RB", "DT", "IN", "RP", ",", "."]

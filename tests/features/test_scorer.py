@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from skipner_spacy.crf.inputs import score
+from skipner_spacy.crf.emissions import score
 from skipner_spacy.crf.weights import Weights
 from skipner_spacy.features import scorer
 from skipner_spacy.features.extractor import Extractor

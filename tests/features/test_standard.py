@@ -1,7 +1,7 @@
 import pytest
 
-from skipner_spacy.features.columns import Words
-from skipner_spacy.features.standard import STANDARD, strip_ending
+from skipner_spacy.features.columns.base import Words
+from skipner_spacy.features.columns.patterns import STANDARD, strip_ending
 
 
 @pytest.mark.parametrize(

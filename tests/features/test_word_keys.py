@@ -6,10 +6,10 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skipner_spacy.features.columns import Words
+from skipner_spacy.core.words import word_key
+from skipner_spacy.features.columns.base import Words
 from skipner_spacy.features.resources import Resources
 from skipner_spacy.lexicon.phrases import Phrases, hash_pieces
-from skipner_spacy.words import word_key
 
 SPELLINGS = {
     "u.s": ["U.S.", "u.s.", "U.S", "u.s"],

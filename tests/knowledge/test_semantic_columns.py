@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.language import Language
 
+from skipner_spacy.model.settings import Settings
 from skipner_spacy.pipeline.assembly import new_recogniser
-from skipner_spacy.settings import Settings
 
 VOCAB = spacy.blank("xx").vocab
 SEEN = ["chadian", "fijian", "iraqi", "japanese", "kenyan", "maltese", "nepali", "welsh"]

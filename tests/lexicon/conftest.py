@@ -5,13 +5,13 @@ from unittest import mock
 import pytest
 import spacy
 
-from skipner_spacy.formats.shards import Passage, write_shards
+from skipner_spacy.core.progress import quietly
+from skipner_spacy.corpus.annotators import Taggers
+from skipner_spacy.corpus.corpus_pass import tag_corpus
+from skipner_spacy.formats.corpus.shards import Passage, write_shards
 from skipner_spacy.lexicon import vocabulary
 from skipner_spacy.lexicon.build import count_corpus
 from skipner_spacy.lexicon.settings import CountSettings
-from skipner_spacy.progress import quietly
-from skipner_spacy.workflow.corpus_pass import tag_corpus
-from skipner_spacy.workflow.taggers import Taggers
 
 NAMES = {
     "LOC": ["Paris", "Oslo", "Lima", "New York"],

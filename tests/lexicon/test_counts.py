@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skipner_spacy.formats.shards import Passage, raw_passages
+from skipner_spacy.formats.corpus.shards import Passage, raw_passages
 from skipner_spacy.lexicon.counts import Subset, sampling_rates
 from skipner_spacy.lexicon.priors import mine_phrases
 

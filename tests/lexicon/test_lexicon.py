@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from skipner_spacy.core.progress import quietly
+from skipner_spacy.core.storage import pack, pack_lines, unpacking
 from skipner_spacy.lexicon.build import learn_lexicon
 from skipner_spacy.lexicon.lexicon import FILE_NAME, Lexicon
 from skipner_spacy.lexicon.phrases import Matcher, Phrases, hash_pieces, phrase_key
 from skipner_spacy.lexicon.settings import VectorSettings
-from skipner_spacy.progress import quietly
-from skipner_spacy.storage import pack, pack_lines, unpacking
 
 
 @pytest.fixture(scope="module")

@@ -5,13 +5,13 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.special import log_expit
 
+from skipner_spacy.core.progress import quietly
 from skipner_spacy.lexicon import vectors
 from skipner_spacy.lexicon.build import learn_lexicon
 from skipner_spacy.lexicon.clusters import fit_sizes
 from skipner_spacy.lexicon.counts import Subset
 from skipner_spacy.lexicon.settings import VectorSettings
 from skipner_spacy.lexicon.vectors import Batch, SkipNER, loss_gradient, train_vectors
-from skipner_spacy.progress import quietly
 
 # Word 0 has features 0 and 1 of the first subset, and word 1 its feature 2. Both have the second's.
 COUNTS = {

@@ -9,7 +9,7 @@ import srsly
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skipner_spacy import storage
+from skipner_spacy.core import storage
 from skipner_spacy.pipeline.loading import find_pipe, load_pipeline
 
 FILES = ["component.json", "model.npz", "names.npz"]

@@ -12,7 +12,7 @@ from spacy.tokens import DocBin
 from spacy.training import initialize, loop
 from typer.testing import CliRunner
 
-from skipner_spacy.conventions import MARKED_LABELS
+from skipner_spacy.core.conventions import MARKED_LABELS
 from skipner_spacy.pipeline.loading import find_pipe
 
 CONFIG = Path(__file__).parents[2] / "configs/train.cfg"

@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from skipner_spacy.conventions import MARKED_LABELS
+from skipner_spacy.core.conventions import MARKED_LABELS
 
 DRUGS = [f"i take [{drug}|DRUG] daily" for drug in ("aspirin", "insulin", "cod liver oil")] * 10
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 from spacy.tokens import Doc, Token
 from spacy.vocab import Vocab
 
-from skipner_spacy.conventions import IOB_UNSET, MARKED_LABELS
+from skipner_spacy.core.conventions import IOB_UNSET, MARKED_LABELS
 from skipner_spacy.formats.labelled.docs import split_sequences
 from skipner_spacy.formats.labelled.problems import Problems
 from skipner_spacy.formats.labelled.tags import (

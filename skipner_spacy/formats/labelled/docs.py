@@ -8,7 +8,7 @@ from spacy.lang.en.tokenizer_exceptions import TOKENIZER_EXCEPTIONS
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
-from skipner_spacy.conventions import BREAK, IOB_INSIDE, MARKED_LABELS
+from skipner_spacy.core.conventions import BREAK, IOB_INSIDE, MARKED_LABELS
 
 _OPENING = frozenset("([{“¿¡")
 _CLOSING = frozenset(",;:!?)]}”")

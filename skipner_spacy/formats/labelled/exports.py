@@ -11,14 +11,14 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from skipner_spacy.conventions import IOB_UNSET, MARKED_LABELS
+from skipner_spacy.core.conventions import IOB_UNSET, MARKED_LABELS
 from skipner_spacy.formats.inputs import json_past_limits
 from skipner_spacy.formats.labelled.docs import join_docs
 from skipner_spacy.formats.labelled.offsets import Mention, set_mentions
 from skipner_spacy.formats.labelled.problems import Problems
 from skipner_spacy.formats.labelled.rows import RowToken, SpanRow, TagRow, read_row
 from skipner_spacy.formats.labelled.tags import has_roles, tagged_doc
-from skipner_spacy.formats.tokens import MAX_CHUNK_CHARS, TurnTokenizer
+from skipner_spacy.formats.tokenizer import MAX_CHUNK_CHARS, TurnTokenizer
 
 _NOT_SPACE = re.compile(r"\S")
 # Prodigy's screen that asks yes or no about one span, and nothing about the other tokens.

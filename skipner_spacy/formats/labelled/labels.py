@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from spacy.tokens import Doc, Span
 
-from skipner_spacy.conventions import MARKED_LABELS
+from skipner_spacy.core.conventions import MARKED_LABELS
 
 # From an old label to its new name. An empty name drops the label; labels not listed stay.
 LabelMap = Mapping[str, str | None]

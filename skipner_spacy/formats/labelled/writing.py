@@ -6,7 +6,7 @@ from pathlib import Path
 
 from spacy.tokens import Doc, DocBin
 
-from skipner_spacy.files import replacing
+from skipner_spacy.core.files import replacing
 from skipner_spacy.formats.labelled.conll import format_conll
 from skipner_spacy.formats.labelled.exports import format_row
 

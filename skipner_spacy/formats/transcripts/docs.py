@@ -10,9 +10,9 @@ from spacy.attrs import ORTH, SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from skipner_spacy.conventions import BREAK
+from skipner_spacy.core.conventions import BREAK
 from skipner_spacy.formats.inputs import find_files
-from skipner_spacy.formats.tokens import TurnTokenizer
+from skipner_spacy.formats.tokenizer import TurnTokenizer
 from skipner_spacy.formats.transcripts.reading import SUFFIXES, read_conversations
 from skipner_spacy.formats.transcripts.timeline import TIMELINE, Timeline, add_extensions, lay_out
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
-from skipner_spacy.conventions import BREAK
+from skipner_spacy.core.conventions import BREAK
 from skipner_spacy.formats.transcripts.cues import Cue
 
 # The key in `Doc.user_data` of a dict of plain values, which `Doc.to_bytes` can save.

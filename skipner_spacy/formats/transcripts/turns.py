@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
 
+from skipner_spacy.core.words import word_key
 from skipner_spacy.formats.transcripts.cues import Cue
-from skipner_spacy.words import word_key
 
 # The longest pause in seconds that a turn survives when another channel fills it with speech, and
 # when it fills it with nothing but signs of listening.

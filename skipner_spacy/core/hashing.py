@@ -1,0 +1,111 @@
+"""Combining 64-bit hashes, and looking up whole arrays of them."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from spacy.strings import hash_string  # type: ignore[attr-defined]
+
+from skipner_spacy.core.arrays import Hashes, Ints
+from skipner_spacy.core.jit import kernel
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2**64 divided by the golden ratio
+_HALF = np.uint64(32)
+_ONE = np.uint64(1)
+
+
+@kernel
+def mix(left: np.uint64, right: np.uint64) -> np.uint64:
+    """Return a hash of the ordered pair. Saved models depend on it: it must never change."""
+    mixed = (left * _GOLDEN ^ right) * _GOLDEN
+    return mixed ^ (mixed >> _HALF)
+
+
+@kernel
+def probe(cells: Hashes, key: np.uint64) -> np.uint64:
+    """Return the index of the cell that holds `key`, or of the empty cell where it belongs."""
+    last = np.uint64(len(cells) - 1)
+    index = ((key * _GOLDEN) >> _HALF) & last
+    while cells[index, 0] != key and cells[index, 0] != 0:
+        index = (index + _ONE) & last
+    return index
+
+
+class HashTable:
+    """Maps hashes to non-negative integers, by open addressing.
+
+    A row of `cells` is a key and its value plus one, side by side so that a look-up touches one
+    cache line. The table is never more than two thirds full.
+    """
+
+    def __init__(self, n_expected: int = 0) -> None:
+        self.cells = empty_cells(n_expected)
+        self._size = 0
+
+    def __len__(self) -> int:
+        return self._size
+
+    def find(self, keys: Hashes) -> Ints:
+        """Return the int32 value of each key, or -1, in the shape of `keys`."""
+        values = np.empty(keys.shape, dtype=np.int32)
+        _find(self.cells, keys.ravel(), values.ravel())
+        return values
+
+    def add(self, keys: Hashes, values: Ints) -> None:
+        """Set the value of each key. Of two values for one key, the larger stays; 0 is no key."""
+        if 3 * (self._size + len(keys)) > 2 * len(self.cells):
+            held = self.cells[self.cells[:, 0] != 0]
+            self.cells = empty_cells(self._size + len(keys))
+            _insert(self.cells, held[:, 0].copy(), held[:, 1].copy())
+        self._size += _insert(self.cells, keys, values.astype(np.uint64) + _ONE)
+
+
+def index_of(keys: Hashes) -> HashTable:
+    """Return the table from each of some distinct keys to its place among them."""
+    table = HashTable()
+    table.add(keys, np.arange(len(keys)))
+    return table
+
+
+def hash_strings(texts: Iterable[str]) -> Hashes:
+    return np.fromiter(map(hash_string, texts), dtype=np.uint64)
+
+
+def empty_cells(n_keys: int) -> Hashes:
+    """Return the cells of a table with room for so many keys."""
+    return np.zeros((1 << (2 * n_keys + 8).bit_length(), 2), dtype=np.uint64)
+
+
+@kernel
+def salt(salts: Hashes, codes: Hashes) -> None:
+    """Mix each column's salt into the codes that are not missing."""
+    for i in range(len(codes)):
+        for slot in range(len(salts)):
+            codes[i, slot] = mix(salts[slot], codes[i, slot]) if codes[i, slot] else np.uint64(0)
+
+
+@kernel
+def fold(hashes: Hashes, slot: int, codes: Hashes, shift: int) -> None:
+    """Mix `codes[i + shift]` into `hashes[i, slot]`. If either is missing, so is the result."""
+    for i in range(len(codes)):
+        code = codes[i + shift] if 0 <= i + shift < len(codes) else np.uint64(0)
+        known = code != 0 and hashes[i, slot] != 0
+        hashes[i, slot] = mix(hashes[i, slot], code) if known else np.uint64(0)
+
+
+@kernel
+def _find(cells: Hashes, keys: Hashes, values: Ints) -> None:
+    for i in range(len(keys)):
+        values[i] = -1 if keys[i] == 0 else np.int64(cells[probe(cells, keys[i]), 1]) - 1
+
+
+@kernel
+def _insert(cells: Hashes, keys: Hashes, stored: Hashes) -> int:
+    n_new = 0
+    for i in range(len(keys)):
+        if keys[i] == 0:
+            continue
+        index = probe(cells, keys[i])
+        n_new += cells[index, 0] == 0
+        cells[index, 0] = keys[i]
+        cells[index, 1] = max(cells[index, 1], stored[i])
+    return n_new

@@ -1,0 +1,1 @@
+"""From unlabelled text to silver data and a lexicon."""

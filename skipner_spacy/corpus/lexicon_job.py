@@ -1,0 +1,95 @@
+"""Building a lexicon from shards of text and taxonomies."""
+
+import itertools
+import shutil
+import warnings
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from skipner_spacy.core.progress import Track
+from skipner_spacy.corpus.annotators import Taggers
+from skipner_spacy.corpus.corpus_pass import tag_corpus
+from skipner_spacy.formats.corpus.shards import write_shards
+from skipner_spacy.formats.corpus.text import read_text
+from skipner_spacy.knowledge.taxonomy import Pair, select_concepts
+from skipner_spacy.lexicon.build import Statistics, count_corpus, learn_lexicon
+from skipner_spacy.lexicon.lexicon import FILE_NAME, Lexicon
+from skipner_spacy.lexicon.settings import CountSettings, VectorSettings
+from skipner_spacy.model.entity_model import MODEL_FILE
+from skipner_spacy.training.pipelines import check_output
+
+_MIN_TAUGHT_SHARE = 0.5
+
+
+def build_lexicon(
+    paths: Sequence[Path],
+    folder: Path,
+    taggers: Taggers,
+    taxonomies: Iterable[Iterable[Pair]],
+    counts: CountSettings,
+    vectors: VectorSettings,
+    *,
+    min_instances: int,
+    n_jobs: int,
+    track: Track,
+) -> Lexicon:
+    """Make a lexicon from files and folders of text, and save it in `folder`."""
+    check_lexicon_output(folder)
+    # Hidden, so that it is not read as text if it lies in one of the folders.
+    scratch = folder.resolve().with_name(f".{folder.resolve().name}.scratch")
+    try:
+        documents = (document for path in paths for document in read_text(path))
+        shards = write_shards(track(documents, "Reading the text"), scratch, prefix="text")
+        statistics = count_text(
+            shards, scratch, taggers, taxonomies, counts,
+            min_instances=min_instances, n_jobs=n_jobs, track=track,
+        )  # fmt: skip
+        lexicon = learn_lexicon(statistics, vectors, n_jobs=n_jobs, track=track)
+        lexicon.save(folder)
+    except BaseException:
+        if any(scratch.glob("*.npz")):
+            warnings.warn(
+                f"{scratch} keeps a copy of the text, tagged, for a rerun. Delete it otherwise.",
+                stacklevel=2,
+            )
+        else:
+            shutil.rmtree(scratch, ignore_errors=True)
+        raise
+    shutil.rmtree(scratch)
+    return lexicon
+
+
+def check_lexicon_output(folder: Path) -> None:
+    check_output(folder, [FILE_NAME], "lexicon")
+    if (folder / MODEL_FILE).exists():
+        raise ValueError(f"{folder} is part of a model, which needs the lexicon that it has.")
+
+
+def count_text(
+    shards: Sequence[Path],
+    scratch: Path,
+    taggers: Taggers,
+    taxonomies: Iterable[Iterable[Pair]],
+    settings: CountSettings,
+    *,
+    min_instances: int,
+    n_jobs: int,
+    track: Track,
+) -> Statistics:
+    """Tag the text into the folder `scratch`, and count it."""
+    pairs = list(itertools.chain.from_iterable(taxonomies))
+    concepts = select_concepts(pairs, min_instances=min_instances)
+    if pairs and not concepts:
+        raise ValueError(
+            f"No concept of the taxonomy has {min_instances} instances. Lower that minimum."
+        )
+    corpus = tag_corpus(shards, scratch, taggers, n_jobs=n_jobs, track=track)
+    statistics = count_corpus(corpus, concepts, settings)
+    share = statistics.tallies.tags.sum() / statistics.vocabulary.counts.sum()
+    if taggers.teacher_needs_case and share < _MIN_TAUGHT_SHARE:
+        warnings.warn(
+            f"A teacher that the recipe trains reads only text with case, which is {share:.0%} of "
+            "this text. To have all of it read, name a teacher under `teacher.pipeline`.",
+            stacklevel=2,
+        )
+    return statistics

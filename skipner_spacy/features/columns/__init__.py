@@ -1,0 +1,1 @@
+"""Columns: what the model can read of each word or token."""

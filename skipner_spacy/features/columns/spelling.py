@@ -1,0 +1,79 @@
+"""Columns that come from how a word is written."""
+
+import re
+from collections.abc import Callable
+from operator import itemgetter
+
+from skipner_spacy.core.hashing import hash_strings
+from skipner_spacy.core.words import word_key
+from skipner_spacy.features.columns.base import Cells, Columns, WordColumn, Words
+from skipner_spacy.lexicon.phrases import hash_pieces
+
+MAX_AFFIX = 4
+
+_REPEATS = re.compile(r"(.)\1+", re.DOTALL)
+
+
+class _CharacterClasses(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        char = chr(code)
+        self[code] = (
+            ("A" if char.isupper() else "a") if char.isalpha() else "0" if char.isdigit() else char
+        )
+        return self[code]
+
+
+_CLASSES = _CharacterClasses()
+
+
+def pattern(text: str) -> str:
+    """`LeBron` gives `AaAaaa`."""
+    return text.translate(_CLASSES)
+
+
+def reduced_pattern(text: str) -> str:
+    """`LeBron` gives `AaAa`."""
+    if text.isalpha() and text.isascii() and text.islower():
+        return "a"
+    return _REPEATS.sub(itemgetter(1), pattern(text))
+
+
+def from_key(title: str, function: Callable[[str], str]) -> WordColumn:
+    """A column that is the same across letter case."""
+    return WordColumn(
+        lambda words: Cells(hash_strings(map(function, words.keys))),
+        lambda text, _: title.format(function(word_key(text))),
+    )
+
+
+def from_text(title: str, function: Callable[[str], str]) -> WordColumn:
+    """A column that reads the word as it was typed."""
+    return WordColumn(
+        lambda words: Cells(hash_strings(map(function, words.texts))),
+        lambda text, _: title.format(function(text)),
+    )
+
+
+def _read_pieces(words: Words) -> Cells:
+    return Cells(hash_pieces(words.keys))
+
+
+SPELLING: Columns = {
+    "bias": from_key("any word", itemgetter(slice(0))),
+    "word": from_key('word = "{}"', str),
+    **{
+        f"prefix{n}": from_key('word begins "{}"', itemgetter(slice(n)))
+        for n in range(1, MAX_AFFIX + 1)
+    },
+    **{
+        f"suffix{n}": from_key('word ends "{}"', itemgetter(slice(-n, None)))
+        for n in range(1, MAX_AFFIX + 1)
+    },
+    "shape": from_text("word has the shape {}", reduced_pattern),
+    "outline": from_key(
+        "word has the outline {}",
+        lambda key: pattern(key[:6]) if len(key) < 4 else reduced_pattern(key),
+    ),
+    # What phrases are matched on.
+    "pieces": WordColumn(_read_pieces, lambda text, _: text, n_slots=2),
+}

@@ -1,0 +1,1 @@
+"""The columns and templates that come from WordNet (Bergamaschi et al.)."""

@@ -1,0 +1,1 @@
+"""Unlabelled text and word vectors, from which a lexicon is made."""

@@ -1,0 +1,1 @@
+"""The taggers, on arrays: they predict, train, explain and save."""

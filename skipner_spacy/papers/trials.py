@@ -1,0 +1,170 @@
+"""Training and scoring one model for each seed, and comparing such trials."""
+
+import functools
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import spacy
+from spacy.tokens import Doc
+
+from skipner_spacy.core.arrays import Ints
+from skipner_spacy.core.cache import Cache
+from skipner_spacy.core.digests import digest_path
+from skipner_spacy.core.progress import Track
+from skipner_spacy.corpus.annotators import builtin_for
+from skipner_spacy.features.presets import PRESETS
+from skipner_spacy.formats.labelled.speech import speech_form
+from skipner_spacy.model.settings import Settings
+from skipner_spacy.papers.findings import Difference
+from skipner_spacy.pipeline.builtin import tagger_path
+from skipner_spacy.project.convert import read_docs, read_entries
+from skipner_spacy.project.plans import digest_data
+from skipner_spacy.project.recipe import Labelled, Recipe
+from skipner_spacy.project.steps import with_own_tagger
+from skipner_spacy.training.evaluation import N_RESAMPLES, Evaluation, Score
+from skipner_spacy.training.pipelines import train_pipeline
+from skipner_spacy.training.scoring import evaluate
+
+SHARES = (0.1, 0.2, 0.4, 0.6, 0.8, 1.0)
+
+
+class Data(NamedTuple):
+    name: str
+    train: list[Doc]
+    test: list[Doc]
+    inputs: Any  # for the cache
+
+
+class Trial(NamedTuple):
+    """One model's evaluation for each seed. Its scores are their means, from 0 to 100."""
+
+    evaluations: list[Evaluation]
+
+    def scores(self, label: str | None = None) -> list[float]:
+        """Return precision, recall and F1 of one label, or their micro averages."""
+        scores = [Score(*row) for row in self.counts(label).sum(axis=1).tolist()]
+        return [float(x) for x in 100 * np.mean([(s.p, s.r, s.f) for s in scores], axis=0)]
+
+    def f(self, label: str | None = None) -> float:
+        return self.scores(label)[2]
+
+    @property
+    def labels(self) -> list[str]:
+        """Those of the test data."""
+        return [label for label, score in self.evaluations[0].per_label.items() if score.n_gold]
+
+    def counts(self, label: str | None) -> Ints:
+        """Return a `Score`'s counts, [n_seeds, n_units, 3]."""
+        return np.array(
+            [
+                each.counts[:, [label in (None, own) for own in each.labels]].sum(axis=1)
+                for each in self.evaluations
+            ]
+        )
+
+
+def difference(
+    better: Sequence[Trial], worse: Sequence[Trial], labels: Sequence[str | None] = (None,)
+) -> Difference:
+    """Return the F1 of the trials in `better` less that of those in `worse`, as a mean of `labels`.
+
+    The bootstrap is paired: each resample of the test data is the same for all trials and seeds.
+    """
+    counts = np.array([[trial.counts(label) for label in labels] for trial in (*better, *worse)])
+    signs = np.array([1] * len(better) + [-1] * len(worse))
+    n_units = counts.shape[3]
+    # Most units have no entities, and only have to be drawn.
+    matters = counts.any(axis=(0, 1, 2, 4))
+    counts = counts[:, :, :, matters].astype(np.float64)
+
+    def measure(repeats: Ints) -> float:
+        n_correct, n_predicted, n_gold = np.moveaxis(repeats[matters] @ counts, -1, 0)
+        scores = 200 * n_correct / np.maximum(n_predicted + n_gold, 1)
+        return float(signs @ scores.mean(axis=(1, 2)))
+
+    random = np.random.default_rng(0)
+    resampled = [
+        measure(np.bincount(random.integers(n_units, size=n_units), minlength=n_units))
+        for _ in range(N_RESAMPLES)
+    ]
+    return Difference(
+        measure(np.ones(n_units, int)), *np.percentile(resampled, [2.5, 97.5]).tolist()
+    )
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Runs the trials of one recipe."""
+
+    recipe: Recipe
+    work: Path
+    cache: Cache
+    track: Track
+
+    @functools.cached_property
+    def sets(self) -> list[Data]:
+        """The recipe's own data, and then the further sets of its report."""
+        recipe, nlp = self.recipe, spacy.blank(self.recipe.lang)
+        own = [self.work / "labelled" / f"{name}.spacy" for name in ("train", "test")]
+        train, test = (read_docs(path, nlp) for path in own)
+        sets = [Data(_names(recipe.test), train, test, list(map(digest_path, own)))]
+        form: Callable[[Doc], Doc] = speech_form if recipe.speech else lambda doc: doc
+        for split in recipe.report.sets:
+            train, test = (
+                list(map(form, read_entries(entries, self.work, nlp, silver={})))
+                for entries in (split.train, split.test)
+            )
+            digests = [digest_data(entry.data) for entry in (*split.train, *split.test)]
+            inputs = [split.model_dump(), digests, recipe.speech]
+            sets.append(Data(_names(split.test), train, test, inputs))
+        return sets
+
+    def settings(self, **changes: Any) -> Settings:
+        """The recipe's model, without its own lexicons and lists of names."""
+        plain = {"lexicons": [], "names": [], "semantics": False}
+        return with_own_tagger(self.recipe.model.model_copy(update=plain | changes), self.work)
+
+    def run(self, name: str, data: Data, settings: Settings, share: float = 1) -> Trial:
+        """Train on `share` of the docs, which each seed draws anew."""
+        tagger = settings.pos or builtin_for(self.recipe.lang)
+        has_tagger = PRESETS[settings.features].reads_pos and tagger not in (None, "none")
+        inputs = [
+            data.inputs,
+            settings.model_dump(exclude={"lexicons", "pos", "seed"}),
+            [digest_path(Path(folder)) for folder in settings.lexicons or ()],
+            digest_path(tagger_path(str(tagger))) if has_tagger else None,
+            self.recipe.zero_shot,
+            float(share),
+        ]
+        seeds = range(self.recipe.report.n_seeds)
+        title = f"{name}, {data.name}" + (f", {share:.0%} of the data" if share < 1 else "")
+        results = [
+            self.cache.value(
+                "trial", [inputs, seed], functools.partial(self._fit, data, settings, share, seed)
+            )
+            for seed in self.track(seeds, title, len(seeds))
+        ]
+        return Trial(
+            [Evaluation(labels, np.array(c, int), unit, []) for labels, c, unit in results]
+        )
+
+    def _fit(self, data: Data, settings: Settings, share: float, seed: int) -> Any:
+        docs = draw_share(data.train, share, seed)
+        nlp = train_pipeline(docs, self.recipe.lang, settings.model_copy(update={"seed": seed}))
+        evaluation = evaluate(nlp, data.test, ignore_the=self.recipe.zero_shot)
+        return evaluation.labels, evaluation.counts.tolist(), evaluation.unit
+
+
+def draw_share(docs: list[Doc], share: float, seed: int) -> list[Doc]:
+    """Return random docs in their order, at least one with entities. Shares nest, for one seed."""
+    order = np.random.default_rng(seed).permutation(len(docs)).tolist()
+    n_needed = next((n for n, i in enumerate(order, 1) if docs[i].ents), 1)
+    return [docs[i] for i in sorted(order[: max(n_needed, math.ceil(share * len(docs)))])]
+
+
+def _names(entries: Sequence[Labelled]) -> str:
+    return " and ".join(entry.data for entry in entries)

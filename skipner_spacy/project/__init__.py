@@ -1,0 +1,1 @@
+"""The spaCy project: recipes, their steps, and the public datasets."""

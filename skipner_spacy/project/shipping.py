@@ -1,0 +1,39 @@
+"""The step ship: make a recipe's model the one that the package comes with."""
+
+from pathlib import Path
+
+import spacy
+
+from skipner_spacy.core.files import replacing
+from skipner_spacy.model.entity_model import TAGGER_FILE
+from skipner_spacy.pipeline import builtin
+from skipner_spacy.pipeline.loading import find_pipe
+from skipner_spacy.project.fetch import SOURCES
+from skipner_spacy.project.plans import read_plan, sources_of
+
+MAX_BYTES = 30_000_000
+_MODEL_CARD = "README.md"
+# Weights are rounded to the step, and an attribute with none above the floor is dropped.
+_STEP, _FLOOR = 1 / 32, 1 / 16
+
+
+def ship(work: Path, folder: Path = builtin.FOLDER) -> int:
+    """Write the model, its lexicon and the POS tagger to `folder`, and return their size."""
+    names = [name for step in ("convert", "lexicon") for name in sources_of(read_plan(work, step))]
+    if closed := sorted({name for name in names if not SOURCES[name].shippable}):
+        raise ValueError(f"The terms of {', '.join(closed)} do not allow shipping a model.")
+    if not (tagger := work / "tagger" / TAGGER_FILE).exists():
+        raise ValueError(f"{work} has no POS tagger to ship. Choose a recipe with a `tagger`.")
+    recogniser = find_pipe(spacy.load(work / "model")).recogniser
+    if tuple(recogniser.labeller.labels) != builtin.LABELS:
+        raise ValueError(f"The shipped model must have the labels {', '.join(builtin.LABELS)}.")
+    recogniser.labeller.weights = recogniser.labeller.weights.pruned(step=_STEP, floor=_FLOOR)
+    files = recogniser.to_files() | {TAGGER_FILE: tagger.read_bytes()}
+    if (size := sum(map(len, files.values()))) > MAX_BYTES:
+        raise ValueError(f"The model has {size:,} bytes, and the limit is {MAX_BYTES:,}.")
+    files[_MODEL_CARD] = (builtin.FOLDER / _MODEL_CARD).read_bytes()
+    with replacing(folder) as draft:
+        draft.mkdir()
+        for name, data in files.items():
+            (draft / name).write_bytes(data)
+    return size

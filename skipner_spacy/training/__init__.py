@@ -1,0 +1,1 @@
+"""Training on labelled files: holding data out, scoring and tuning."""

@@ -1,0 +1,234 @@
+"""`--scheduler`, on a real Dask scheduler and two worker processes on loopback."""
+
+import csv
+import json
+import os
+import random
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import spacy
+import srsly
+from distributed import Client
+from joblib import Parallel, delayed, parallel_config
+from spacy.tokens import DocBin
+from typer.testing import CliRunner
+
+from skipner_spacy.cli.main import app
+from skipner_spacy.core import cluster as dask_cluster
+from skipner_spacy.core.cluster import on_cluster
+from skipner_spacy.core.progress import quietly
+from skipner_spacy.lexicon import tagged, vocabulary
+
+HERE = "127.0.0.1"
+SERVE = f"--host {HERE} --no-dashboard --dashboard-address {HERE}:0 --scheduler-file address.json"
+TOWNS = ["Oslo", "Lima", "Rome", "Bern"]
+N_FILES = 6
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 300
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return result
+
+
+@contextmanager
+def started(folder, *, n_workers, n_deaths_allowed=3):
+    """The processes have a working directory of their own, as on another machine."""
+    processes = []
+    variables = os.environ | {
+        "DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": str(n_deaths_allowed),
+        "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+        "DASK_TEMPORARY_DIRECTORY": str(folder),
+    }
+
+    def start(role, options):
+        command = [
+            sys.executable,
+            "-m",
+            f"distributed.cli.dask_{role}",
+            *f"{SERVE} {options}".split(),
+        ]
+        processes.append(subprocess.Popen(command, cwd=folder, env=variables))
+        return processes[-1]
+
+    def add_worker():
+        return start("worker", "--no-nanny --nthreads 1 --memory-limit 0")
+
+    try:
+        scheduler = start("scheduler", "--port 0")
+        workers = [add_worker() for _ in range(n_workers)]
+        file = folder / "address.json"
+        wait_for(lambda: file.exists() and file.read_text().endswith("}"))
+        address = json.loads(file.read_text())["address"]
+        with Client(address, set_as_default=False) as client:
+            if n_workers:
+                client.wait_for_workers(n_workers, timeout=300)
+            yield SimpleNamespace(
+                address=address,
+                client=client,
+                scheduler=scheduler,
+                workers=workers,
+                add_worker=add_worker,
+            )
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with started(tmp_path_factory.mktemp("cluster"), n_workers=2) as running:
+        yield running
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(vocabulary, "_N_BUCKETS", 1009)
+    choose = random.Random(0).choice
+    for number in range(N_FILES):
+        lines = (f"we saw {choose(TOWNS)} on day{choose(range(30))}\n" for _ in range(40))
+        Path(f"{number}.txt").write_text("".join(lines))
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "LOC", "pattern": t} for t in TOWNS])
+    nlp.to_disk("teacher")
+    docs = [nlp(f"{choose(['to', 'from', 'for'])} {choose([*TOWNS, 'Ann'])}") for _ in range(30)]
+    for name in ("train.spacy", "test.spacy"):
+        DocBin(docs=docs).to_disk(name)
+
+
+def run(args):
+    CliRunner().invoke(app, args.split(), catch_exceptions=False)
+
+
+def count_tasks(cluster):
+    """Return how many tasks each worker has run."""
+    return cluster.client.run(lambda dask_worker: dask_worker.state.executed_count)
+
+
+def test_a_lexicon_is_the_same_from_a_cluster(cluster):
+    build = "lexicon build 0.txt 1.txt --lang xx --teacher teacher"
+    before = sum(count_tasks(cluster).values())
+    run(f"{build} -o here --jobs 1")
+    run(f"{build} -o there --scheduler {cluster.address}")
+    assert sum(count_tasks(cluster).values()) > before
+    assert Path("there/lexicon.npz").read_bytes() == Path("here/lexicon.npz").read_bytes()
+
+
+def test_tuning_gives_the_same_table_from_a_cluster(cluster):
+    def table(folder, option):
+        run(f"tune train.spacy -o {folder} --lang xx --features shape {grid} {option}")
+        with Path(folder, "table.csv").open() as file:
+            return [row | {"cpu_seconds": None} for row in csv.DictReader(file)]
+
+    grid = "--folds 3 --rho1 0 --rho1 1 --rho2 0.1 --set epochs=3 --set learn_rate=0.3"
+    before = sum(count_tasks(cluster).values())
+    there = table("there", f"--scheduler {cluster.address}")
+    assert sum(count_tasks(cluster).values()) == before + 6
+    assert there == table("here", "--jobs 1")
+    assert there[0]["n_weights"] != there[1]["n_weights"]
+
+
+def test_a_workers_error_comes_back(cluster, tmp_path):
+    with on_cluster(cluster.address), pytest.raises(OSError, match=r"gone.*under the same path"):
+        Parallel()([delayed(open)(tmp_path / "gone")])
+
+
+def test_a_worker_with_another_release_is_refused(cluster, monkeypatch):
+    here = os.getpid()
+    monkeypatch.setattr(dask_cluster, "version", lambda _: "2.0" if os.getpid() == here else "1.0")
+    with pytest.raises(ValueError, match=r"needs skipner-spacy 2\.0.*1\.0"):
+        run(f"lexicon build 0.txt --lang xx -o there --scheduler {cluster.address}")
+
+
+def test_killing_a_worker_in_mid_task_changes_nothing(cluster, tmp_path, monkeypatch):
+    def stall_in_writing_a_shard(marker):
+        write = Path.write_bytes
+
+        def write_and_stall(path, data):
+            write(path, data[:100])
+            marker.mkdir()
+            (marker / str(os.getpid())).touch()
+            time.sleep(600)
+
+        Path.write_bytes = write_and_stall
+
+    def kill_it():
+        (pid,) = wait_for(lambda: list(tmp_path.glob("stalled/*")))
+        (victim,) = (worker for worker in cluster.workers if worker.pid == int(pid.name))
+        victim.kill()
+        return victim.wait()
+
+    recipe = {"lang": "xx", "train": ["train.spacy"], "test": ["test.spacy"]}
+    text = [f"{number}.txt" for number in range(N_FILES)]
+    srsly.write_yaml("recipe.yml", recipe | {"text": text, "teacher": {"pipeline": "teacher"}})
+    run("fetch recipe.yml here")
+    run("step convert here --jobs 1")
+    shutil.copytree("here", "there")
+    run("step lexicon here --jobs 1")
+
+    first, _ = count_tasks(cluster)
+    cluster.client.run(stall_in_writing_a_shard, tmp_path / "stalled", workers=[first])
+    monkeypatch.setenv("SKIPNER_SCHEDULER", cluster.address)
+    with ThreadPoolExecutor() as pool:
+        killing = pool.submit(kill_it)
+        run("step lexicon there")
+    assert killing.result() != 0
+    assert len(count_tasks(cluster)) == 1
+    here, there = (Path(work, "lexicon/lexicon.npz").read_bytes() for work in ("here", "there"))
+    assert there == here
+
+
+def test_a_cluster_that_fails_is_an_error_and_no_wait(tmp_path, monkeypatch):
+    with started(tmp_path, n_workers=0, n_deaths_allowed=0) as cluster:
+        with monkeypatch.context() as patch, pytest.raises(OSError, match="has no workers"):
+            patch.setattr(dask_cluster, "_PATIENCE_SECONDS", 2)
+            run(f"lexicon build 0.txt --lang xx -o there --scheduler {cluster.address}")
+        worker = cluster.add_worker()
+        with on_cluster(cluster.address):
+            assert Parallel(1)([delayed(os.getpid)()]) == [worker.pid]
+            with pytest.raises(OSError, match="lack of memory"):
+                Parallel()([delayed(os._exit)(1)])
+            results = Parallel(return_as="generator")([delayed(os.getpid)()])
+            cluster.client.close()
+            cluster.scheduler.kill()
+            with pytest.raises(OSError, match="connection to the scheduler was lost"):
+                list(results)
+
+
+def test_an_address_with_no_scheduler_is_named(monkeypatch):
+    monkeypatch.setattr(dask_cluster, "_PATIENCE_SECONDS", 0.2)
+    with socket.socket() as unused:
+        unused.bind((HERE, 0))
+        address = f"{HERE}:{unused.getsockname()[1]}"
+        with pytest.raises(OSError, match=f"no Dask scheduler at {address}"):
+            run(f"lexicon build 0.txt --lang xx -o there --scheduler {address}")
+
+
+def test_without_dask_the_option_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(ValueError, match=r"skipner-spacy\[cluster\]"):
+        run("lexicon build 0.txt --lang xx -o there --scheduler unused")
+
+
+def test_shards_are_not_counted_far_ahead_of_their_sum(monkeypatch):
+    loaded = []
+    monkeypatch.setattr(tagged.TaggedShard, "load", loaded.append)
+    corpus = tagged.TaggedCorpus([Path(str(number)) for number in range(600)], 2, quietly)
+    with parallel_config("threading"):
+        for n_summed, _ in enumerate(corpus.map("", id)):
+            time.sleep(0.1 * (n_summed == 0))
+            assert len(loaded) - n_summed < 50
+    assert len(loaded) == 600

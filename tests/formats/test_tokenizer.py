@@ -1,0 +1,51 @@
+import pytest
+import spacy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skipner_spacy.core.conventions import BREAK
+from skipner_spacy.formats import tokenizer as tokens
+from skipner_spacy.formats.tokenizer import TurnTokenizer
+
+NLP = spacy.blank("en")
+TOKENIZER = TurnTokenizer(NLP)
+
+pieces = st.sampled_from(["don't", "gonna", "U.S.", "a.m.", "uh-huh", "'s", "10km", "a@b.co", "$5"])
+pieces |= st.text(st.characters(exclude_categories=["Z", "Cc", "Cs"]), min_size=1, max_size=4)
+pieces |= st.sampled_from(".,!?'\"()-…")
+words = st.lists(pieces, min_size=1, max_size=3).map("".join)
+turns = st.lists(words, min_size=1, max_size=8).map(" ".join)
+
+
+def describe(doc):
+    return [(token.text, token.norm_, token.whitespace_, token.idx) for token in doc]
+
+
+@given(st.lists(turns, max_size=4).map(BREAK.join))
+def test_tokens_are_those_of_make_doc(text):
+    assert describe(TOKENIZER(text)) == describe(NLP.make_doc(text))
+
+
+@pytest.mark.parametrize(("lang", "text"), [("es", "en EE. UU. hoy"), ("zh", "我们 去北京")])
+def test_tokenizers_that_do_not_split_at_every_space_are_obeyed(lang, text):
+    nlp = spacy.blank(lang)
+    assert describe(TurnTokenizer(nlp)(text)) == describe(nlp.make_doc(text))
+
+
+def test_a_very_long_chunk_is_cut_where_letters_end():
+    doc = TOKENIZER("hi " + "!" * 10_000 + "paris, ok")
+    assert [token.text for token in doc] == ["hi", "!" * 10_000, "paris", ",", "ok"]
+
+
+def test_the_cache_is_bounded(monkeypatch):
+    monkeypatch.setattr(tokens, "MAX_CACHED_CHUNKS", 10)
+    tokenizer = TurnTokenizer(NLP)
+    for i in range(100):
+        assert tokenizer(f"word{i} again").text == f"word{i} again"
+    assert len(tokenizer.rows) <= 12
+
+
+def test_words_from_a_memory_zone_are_not_remembered():
+    with NLP.memory_zone():
+        TOKENIZER("zzyzx")
+    assert TOKENIZER("zzyzx").text == "zzyzx"
