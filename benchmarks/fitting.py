@@ -23,10 +23,10 @@ from spacy.training import biluo_tags_to_spans, iob_to_biluo
 
 from skipner_spacy.core.words import word_key
 from skipner_spacy.lexicon.lexicon import Lexicon
-from skipner_spacy.model.hyperparameters import choose_regimen
+from skipner_spacy.model.hyperparameters import choose_hyperparameters
 from skipner_spacy.model.settings import Settings
-from skipner_spacy.model.table import read_docs
 from skipner_spacy.pipeline.builtin import BUILTIN, open_tagger
+from skipner_spacy.pipeline.tables import docs_to_table
 from skipner_spacy.training.pipelines import train_pipeline
 from skipner_spacy.training.scoring import evaluate, score
 
@@ -103,7 +103,7 @@ class Strings:
 
     def read(self, docs: list[Doc]) -> tuple[list[list[list[str]]], list[np.ndarray]]:
         """Return each sequence's features, and its tokens' places among all those of the docs."""
-        tokens, rows = read_docs(docs).tokens(self.tagger.labeller.extractor.reach)
+        tokens, rows = docs_to_table(docs).tokens(self.tagger.reach)
         tags, texts = self.tagger.predict(tokens), [t.text for doc in docs for t in doc]
         padding: list[dict[str, object]] = [{"word": ""}] * 2
         sequences = []
@@ -126,7 +126,7 @@ def peer(name: str) -> Result:
     sequences, places = strings.read(train)
     gold = np.array([f"{t.ent_iob_}-{t.ent_type_}".strip("-") for doc in train for t in doc])
     print(f"  The peer's strings took {time.process_time() - start:.0f} s.", flush=True)
-    rho2 = choose_regimen(SETTINGS).rho2
+    rho2 = choose_hyperparameters(SETTINGS).rho2
     crf = CRF(c2=rho2 / 2, max_iterations=N_STEPS, all_possible_transitions=True)
     crf.fit(sequences, [gold[rows].tolist() for rows in places])
     seconds, peak = time.process_time() - start, peak_megabytes()

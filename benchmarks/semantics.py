@@ -5,6 +5,9 @@ Fits are kept in work/semantics under their settings. Delete that folder after c
 
 import one_thread  # noqa: F401
 
+from skipner_spacy.pipeline.tables import table_for
+from skipner_spacy.training.tuning import read_problem
+
 # isort: split
 import json
 import statistics
@@ -25,6 +28,7 @@ from spacy.tokens import Doc
 
 from skipner_spacy.core.conventions import BREAK
 from skipner_spacy.core.files import replacing
+from skipner_spacy.core.metrics import Score
 from skipner_spacy.features.columns.base import View
 from skipner_spacy.features.semantic import groups as semantic_templates
 from skipner_spacy.features.semantic.relations import (
@@ -38,16 +42,16 @@ from skipner_spacy.formats.corpus.treebank import Word, parse_treebank
 from skipner_spacy.knowledge import disambiguation
 from skipner_spacy.knowledge.morphology import inflect
 from skipner_spacy.knowledge.wordnet import locate_wordnet, read_wordnet
-from skipner_spacy.model.entity_model import Recogniser
-from skipner_spacy.model.folds import N_FOLDS, fit_fold, pose_problem
+from skipner_spacy.model.entity_model import EntityModel
+from skipner_spacy.model.folds import N_FOLDS, fit_fold
 from skipner_spacy.model.settings import Settings
-from skipner_spacy.model.table import Table, read_docs
-from skipner_spacy.pipeline.assembly import new_recogniser
+from skipner_spacy.model.table import Table
+from skipner_spacy.pipeline.assembly import new_model
 from skipner_spacy.pipeline.loading import find_pipe
+from skipner_spacy.pipeline.tables import docs_to_table
 from skipner_spacy.pipeline.upstream import read_upstream
 from skipner_spacy.project.datasets.members import read_files
 from skipner_spacy.project.recipe import read_recipe
-from skipner_spacy.training.evaluation import Score
 from skipner_spacy.training.pipelines import train_pipeline
 from skipner_spacy.training.scoring import evaluate
 
@@ -70,12 +74,12 @@ def fit(settings: Settings, without: tuple[str, ...] = (), data: str = "conll200
     if not path.exists():
         is_speech = data == "swne"
         docs = labelled(f"{data}:train", speech=is_speech)
-        new_recogniser(settings, "en")  # compiles WordNet, which is not to be timed
+        new_model(settings, "en")  # compiles WordNet, which is not to be timed
         start = time.process_time()
         nothing = {group: lambda resources: [] for group in without}
         with mock.patch.dict(vars(semantic_templates), nothing):
             nlp = train_pipeline(docs, "en", settings)
-        weights = find_pipe(nlp).recogniser.labeller.weights
+        weights = find_pipe(nlp).entity_model.tagger.weights
         result: dict[str, Any] = {
             "seconds": time.process_time() - start,
             "n_weights": weights.n_rows * weights.n_tags,
@@ -108,12 +112,12 @@ def groups() -> None:
         report(name, seeded(MODELS["semantic"], order[n_added:]))
 
 
-def view_of(recogniser: Recogniser, table: Table) -> tuple[View, Any]:
+def view_of(model: EntityModel, table: Table) -> tuple[View, Any]:
     """Return the columns of some tokens, and each token's position in them."""
-    tokens, rows = recogniser.prepare(table)
+    tokens, rows = model.prepare(table)
     positions = np.zeros(len(table.orths), dtype=int)
     positions[rows[rows >= 0]] = np.flatnonzero(rows >= 0)
-    return recogniser.labeller.extractor.read(tokens)[0], positions
+    return model.tagger.extractor.read(tokens)[0], positions
 
 
 def example_sentences() -> Iterator[tuple[Doc, int, int]]:
@@ -131,12 +135,12 @@ def example_sentences() -> Iterator[tuple[Doc, int, int]]:
 def senses() -> None:
     """Synsets with even numbers are for choosing the weight, the others for reporting."""
     docs, targets, synsets = zip(*example_sentences(), strict=True)
-    recogniser = new_recogniser(Settings(features="semantic", senses="lesk"), "en")
-    view, positions = view_of(recogniser, read_docs(docs))
+    model = new_model(Settings(features="semantic", senses="lesk"), "en")
+    view, positions = view_of(model, docs_to_table(docs))
     places = positions[np.cumsum([0, *map(len, docs[:-1])]) + targets]
     is_odd = np.array(synsets) % 2 == 1
     print(f"{np.sum(~is_odd)} even and {np.sum(is_odd)} odd examples")
-    meanings = Meanings(recogniser.labeller.resources.network)
+    meanings = Meanings(model.resources.network)
     for weight in sorted({0, 0.1, 0.3, 1, 3, disambiguation.OVERLAP_WEIGHT}):
         is_right = 100 * (meanings.choose_senses(view, weight).synsets[places] == synsets)
         even, odd = is_right[~is_odd].mean(), is_right[is_odd].mean()
@@ -177,9 +181,9 @@ def relations() -> None:
             )
         ]
         for pos in ("upstream", "builtin"):
-            recogniser = new_recogniser(Settings(features="baseline", pos=pos), "en")
-            given = {**recogniser.read(docs).given, **read_upstream(docs, ["parser"])}
-            view, _ = view_of(recogniser, read_docs(docs, given))
+            model = new_model(Settings(features="baseline", pos=pos), "en")
+            given = {**table_for(model, docs).given, **read_upstream(docs, ["parser"])}
+            view, _ = view_of(model, docs_to_table(docs, given))
             gold, found = parsed_relations(view), matched_relations(view)
             for role, name in ROLE_NAMES.items():
                 wanted, guessed = gold.roles == role, found.roles == role
@@ -198,7 +202,7 @@ def windows() -> None:
             return narrow(*columns, size=5 if columns == (wide,) else size)
 
         with mock.patch.object(semantic_templates, "window", window):
-            problem = pose_problem(conll("train"), "en", settings)
+            problem = read_problem(conll("train"), "en", settings)
         fits = [fit_fold(problem, fold, settings.rho1, settings.rho2) for fold in range(N_FOLDS)]
         return np.array([100 * each.macro_f for each in fits])
 

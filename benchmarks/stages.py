@@ -1,32 +1,30 @@
 """Where the time of tagging goes, on the texts for which it is least ahead of the peer."""
 
 import resource
-import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
 from unittest import mock
 
 from spacy.language import Language
-from timing import calls, first_words, load_ours, piping, seconds, utterances
+from timing import Clock, calls, first_words, load_ours, piping, seconds, utterances
 
 from skipner_spacy.core.conventions import BREAK
 from skipner_spacy.features.extractor import Extractor
 from skipner_spacy.features.scorer import Scorer
-from skipner_spacy.model.entity_model import Recogniser
-from skipner_spacy.pipeline import annotation as prediction
-from skipner_spacy.pipeline import component
+from skipner_spacy.model import entity_model
+from skipner_spacy.model.entity_model import EntityModel
+from skipner_spacy.pipeline import annotation, component
 
 # A stage's time leaves out that of the stages within it.
 STAGES = [
     ("tokenizer", Language, "make_doc"),
-    ("reading docs", Recogniser, "read"),
-    ("reading docs", Recogniser, "prepare"),
+    ("reading docs", annotation, "table_for"),
+    ("reading docs", EntityModel, "prepare"),
     ("new words", Scorer, "_find_types"),
     ("context features", Extractor, "read_tokens"),
     ("adding weights", Scorer, "__call__"),
-    ("decoding", prediction, "decode"),
+    ("decoding", entity_model, "decode"),
     ("writing docs", component, "annotate"),
 ]
 
@@ -34,21 +32,12 @@ STAGES = [
 @contextmanager
 def timing_stages() -> Iterator[Counter[str]]:
     """Yield a counter to which each stage adds its seconds."""
-    spent: Counter[str] = Counter()
-
-    def timed(stage: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        def run(*arguments: Any) -> Any:
-            start = time.process_time() - spent.total()
-            result = function(*arguments)
-            spent[stage] += time.process_time() - spent.total() - start
-            return result
-
-        return run
-
+    clock = Clock()
     with ExitStack() as stack:
         for stage, owner, name in STAGES:
-            stack.enter_context(mock.patch.object(owner, name, timed(stage, getattr(owner, name))))
-        yield spent
+            timed = clock.timed(stage, getattr(owner, name))
+            stack.enter_context(mock.patch.object(owner, name, timed))
+        yield clock.seconds
 
 
 def show_shares(title: str, spent: Counter[str], total: float) -> None:

@@ -5,8 +5,9 @@ Times are CPU times. A machine's speed drifts, so the sides of a comparison take
 
 import functools
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -120,3 +121,23 @@ def streaming(nlp: Language, rounds: Iterable[list[str]]) -> Rounds:
 def show(name: str, ours: float, theirs: float, unit: str) -> None:
     ratio, digits = (theirs / ours, 3) if unit == "ms" else (ours / theirs, 0)
     print(f"{name}: {ours:,.{digits}f} against {theirs:,.{digits}f} {unit}, {ratio:.1f}x")
+
+
+class Clock:
+    """The CPU seconds of each stage, without those of the stages inside it."""
+
+    def __init__(self) -> None:
+        self.seconds: Counter[str] = Counter()
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        start, inner = time.process_time(), self.seconds.total()
+        yield
+        self.seconds[name] += time.process_time() - start - (self.seconds.total() - inner)
+
+    def timed(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        return self.stage(name)(function)
+
+    def track(self, items: Iterable[Any], description: str, total: Any = None) -> Iterable[Any]:
+        with self.stage(description):
+            yield from items

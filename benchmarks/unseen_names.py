@@ -10,17 +10,14 @@ from pathlib import Path
 
 import numpy as np
 from accuracy import SEEDS, fitted, tagged
-from corpora import WORK, labelled
+from corpora import labelled
 from spacy.tokens import Doc
+from vectors import FOLDER, RECIPE
 
-from skipner_spacy.core.cache import Cache
+from skipner_spacy.core.metrics import Score
 from skipner_spacy.core.progress import quietly
 from skipner_spacy.papers.lexicons import Lexicons
-from skipner_spacy.project.recipe import read_recipe
-from skipner_spacy.training.evaluation import Score
-
-RECIPE = read_recipe(Path(__file__).parent.parent / "configs" / "switchboard.yml")
-FOLDER = WORK / "switchboard"
+from skipner_spacy.papers.running import open_cache
 
 Split = tuple[list[Doc], list[Doc]]
 
@@ -51,7 +48,7 @@ def measure(lexicon: Path, parts: list[Split]) -> list[Score]:
 
 
 def main() -> None:
-    lexicons = Lexicons(RECIPE, FOLDER, Cache(FOLDER / "report" / "cache"), n_jobs=1, track=quietly)
+    lexicons = Lexicons(RECIPE, FOLDER, open_cache(FOLDER), n_jobs=1, track=quietly)
     vectors = {"skip-gram": lexicons.word2vec("skip-gram"), "SkipNER": lexicons.skipner("paper")}
     for (data, parts), (name, lexicon) in product(splits().items(), vectors.items()):
         unseen, seen = measure(lexicon, parts)

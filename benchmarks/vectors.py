@@ -6,19 +6,15 @@ tokens.
 """
 
 import one_thread  # noqa: F401
+from timing import Clock
 
 # isort: split
 import multiprocessing
 import shutil
 import sys
 import tempfile
-import time
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 from unittest import mock
 
 from corpora import DOWNLOADS, WORK
@@ -35,26 +31,6 @@ from skipner_spacy.project.steps import count_recipe
 RECIPE = read_recipe(Path(__file__).parent.parent / "configs" / "switchboard.yml")
 FOLDER = WORK / "switchboard"
 STEPS = {"tenth": 10, "all": 1}
-
-
-class Clock:
-    """The CPU seconds of each stage, without those of the stages inside it."""
-
-    def __init__(self) -> None:
-        self.seconds: Counter[str] = Counter()
-
-    @contextmanager
-    def stage(self, name: str) -> Iterator[None]:
-        start, inner = time.process_time(), self.seconds.total()
-        yield
-        self.seconds[name] += time.process_time() - start - (self.seconds.total() - inner)
-
-    def timed(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        return self.stage(name)(function)
-
-    def track(self, items: Iterable[Any], description: str, total: Any = None) -> Iterable[Any]:
-        with self.stage(description):
-            yield from items
 
 
 def measure(step: int, scratch: Path) -> None:

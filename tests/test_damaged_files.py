@@ -15,7 +15,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from skipner_spacy.core import storage
+from skipner_spacy.core import file_formats, storage
+from skipner_spacy.core.file_formats import FileFormat
 from skipner_spacy.core.storage import pack, pack_lines, unpacking
 from skipner_spacy.knowledge.categories import N_LEVELS
 from skipner_spacy.knowledge.network import Network
@@ -23,6 +24,8 @@ from skipner_spacy.lexicon.lexicon import Lexicon
 from skipner_spacy.lexicon.phrases import Phrases
 from skipner_spacy.model.pos import PosTagger
 from skipner_spacy.pipeline import assembly
+from skipner_spacy.pipeline.tables import docs_to_table
+from skipner_spacy.pipeline.upstream import read_pos
 
 WORDS = ["we", "met", "ann", "in", "new", "york"]
 TAGS = ["PRP", "VBD", "NNP", "IN", "JJ", "NNP"]
@@ -80,7 +83,9 @@ def build_files(folder):
     docs = [make_doc(nlp.vocab)] * 4
     small_lexicon().save(folder)
     (folder / "staff.txt").write_text("ann\n")
-    (folder / "pos.npz").write_bytes(PosTagger.train(docs).to_bytes())
+    (folder / "pos.npz").write_bytes(
+        PosTagger.train(docs_to_table(docs, read_pos(docs))).to_bytes()
+    )
     config = {
         "lexicons": [str(folder)],
         "names": [str(folder / "staff.txt")],
@@ -92,6 +97,12 @@ def build_files(folder):
         patch.setattr(assembly, "_open_network", lambda _: small_network())
         pipe = nlp.add_pipe("skipner_crf", config=config).fit(docs)
     return srsly.msgpack_loads(pipe.to_bytes())
+
+
+def kind_of(name):
+    kinds = {"model": "ENTITY_MODEL", "tagger": "POS_TAGGER", "names": "NAME_LIST"}
+    stem = name.removesuffix(".npz")
+    return getattr(file_formats, kinds.get(stem, stem.upper()))
 
 
 @pytest.fixture(scope="module")
@@ -108,10 +119,10 @@ def altered(files, name, change):
     """Return the component's bytes after `change(header, arrays)` on one of its files."""
 
     def rewrite(data, change):
-        with unpacking(data, name) as (header, arrays):
+        with unpacking(kind_of(name), data, name) as (header, arrays):
             arrays = {key: array.copy() for key, array in arrays.items() if key != "header"}
         change(header, arrays)
-        return pack(header, arrays, compress=False)
+        return pack(kind_of(name), header, arrays, compress=False)
 
     def vouch(header, _):
         header["checksums"][name] = zlib.crc32(files[name])
@@ -277,5 +288,8 @@ def test_a_zip_of_other_make_is_refused(members, compression):
     with zipfile.ZipFile(buffer, "w", compression) as archive:
         for name, data in ({"header": text(json.dumps({"format": 1}))} | members).items():
             archive.writestr(f"{name}.npy", data)
-    with pytest.raises(ValueError, match="Cannot load it"), unpacking(buffer.getvalue(), "it"):
+    with (
+        pytest.raises(ValueError, match="Cannot load it"),
+        unpacking(FileFormat(), buffer.getvalue(), "it"),
+    ):
         pass

@@ -15,11 +15,11 @@ from spacy.tokens import Doc
 
 from skipner_spacy import read_transcripts
 from skipner_spacy.core.progress import quietly
-from skipner_spacy.corpus.annotators import Taggers
+from skipner_spacy.corpus.annotators import Annotators
 from skipner_spacy.corpus.corpus_pass import tag_corpus
 from skipner_spacy.formats import inputs
 from skipner_spacy.formats.corpus.shards import Passage, group_passages, read_shard, write_shards
-from skipner_spacy.formats.corpus.text import read_text
+from skipner_spacy.formats.corpus.text import read_documents
 from skipner_spacy.formats.labelled import read_labelled
 from skipner_spacy.knowledge.taxonomy import read_taxonomy
 from skipner_spacy.project.recipe import read_recipe
@@ -28,7 +28,7 @@ nlp = spacy.blank("xx")
 READERS = {
     "transcript": lambda path: list(read_transcripts(path, nlp)),
     "labelled": lambda path: read_labelled(path, nlp),
-    "text": lambda path: list(read_text(path)),
+    "text": lambda path: list(read_documents(path)),
     "columns": lambda path: list(read_taxonomy("columns", path)),
     "conceptnet": lambda path: list(read_taxonomy("conceptnet", path)),
     "recipe": read_recipe,
@@ -42,7 +42,7 @@ ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" f
 BAD_FILES = [
     ("transcript", "a.json", DEEP, "line 1: the JSON is nested too deeply"),
     ("labelled", "a.json", DEEP, "line 1: the JSON is nested too deeply"),
-    ("text", "wiki_00", ARTICLE + DEEP, "line 2: expected a JSON object"),
+    ("text", "wiki_00", ARTICLE + DEEP, "line 2: the JSON is nested too deeply"),
     ("recipe", "a.yml", DEEP[:1_000], "Invalid YAML"),
     ("transcript", "a.json", f"[{LONG_NUMBER}]", "line 1: .* too many digits"),
     ("labelled", "a.json", f"\n[{LONG_NUMBER}]", "line 2: .* too many digits"),
@@ -75,7 +75,7 @@ def test_a_bad_file_gets_a_short_message_with_its_name(tmp_path, kind, name, tex
 
 def test_a_head_of_any_length_is_passed_over_in_text(tmp_path):
     (tmp_path / "a.conllu").write_text(f"1\thi\t_\tINTJ\tUH\t_\t{LONG_NUMBER}\troot\t_\t_\n")
-    assert list(read_text(tmp_path / "a.conllu")) == [[Passage("hi", ("UH",))]]
+    assert list(read_documents(tmp_path / "a.conllu")) == [[Passage("hi", ("UH",))]]
 
 
 def test_a_channel_for_every_word_is_read(tmp_path):
@@ -150,9 +150,9 @@ def test_a_text_with_too_many_tags_is_refused(tmp_path, n_tags, n_labels, cause)
     teacher.to_disk(tmp_path / "teacher")
     passages = [Passage(f"w{n}", (f"T{n % n_tags}",)) for n in range(max(n_tags, n_labels))]
     shards = write_shards([passages], tmp_path, prefix="text")
-    taggers = Taggers(lang="xx", tagger=None, teacher=str(tmp_path / "teacher"))
+    annotators = Annotators(lang="xx", tagger=None, teacher=str(tmp_path / "teacher"))
     with pytest.raises(ValueError, match=cause):
-        tag_corpus(shards, tmp_path, taggers, n_jobs=1, track=quietly)
+        tag_corpus(shards, tmp_path, annotators, n_jobs=1, track=quietly)
 
 
 def test_text_without_spaces_still_comes_in_small_parts(tmp_path):

@@ -58,16 +58,16 @@ def build(
     scheduler: SchedulerOption = None,
 ) -> None:
     """Make a lexicon from unlabelled text."""
-    from skipner_spacy.corpus.annotators import Taggers, builtin_for
+    from skipner_spacy.core.validation import check
+    from skipner_spacy.corpus.annotators import Annotators, builtin_for
     from skipner_spacy.corpus.lexicon_job import build_lexicon
     from skipner_spacy.knowledge.taxonomy import KINDS, read_taxonomy
     from skipner_spacy.lexicon.settings import CountSettings, VectorSettings
-    from skipner_spacy.model.settings import check
 
     values = {"min_count": min_count, "min_phrase_count": min_count} | parse_settings(settings)
     counting = {name: values.pop(name) for name in CountSettings.model_fields if name in values}
     lang = language_code(lang)
-    taggers = Taggers(
+    annotators = Annotators(
         lang=lang,
         tagger=builtin_for(lang),
         teacher=None if teacher == "none" else teacher or builtin_for(lang),
@@ -77,7 +77,7 @@ def build(
         built = build_lexicon(
             text,
             output,
-            taggers,
+            annotators,
             [read_taxonomy(*_parse_taxonomy(entry, KINDS)) for entry in taxonomy or ()],
             check(CountSettings, counting, "--set"),
             check(VectorSettings, values, "--set"),

@@ -14,7 +14,7 @@ import typer
 from skipner_spacy.cli.console import console, track
 from skipner_spacy.cli.options import ModelOption, check_uncompressed
 from skipner_spacy.core.files import replacing
-from skipner_spacy.core.garbage import loading_for_good
+from skipner_spacy.core.garbage import pausing_gc
 from skipner_spacy.core.progress import quietly
 from skipner_spacy.formats.inputs import STDIN, find_files
 
@@ -84,7 +84,7 @@ def tag(
     if format == Format.spacy and to_terminal:
         raise ValueError("The spacy format is binary. Name a file for it with --output.")
 
-    with loading_for_good():
+    with pausing_gc():
         from skipner_spacy.conversations.batch import Job, Summary, Tagged, tag_files
         from skipner_spacy.formats.output import get_writer
 

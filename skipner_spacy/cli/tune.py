@@ -56,9 +56,10 @@ def tune(
     settings: SettingsOption = None,
 ) -> None:
     """Choose the penalties rho1 and rho2 by cross-validation."""
+    from skipner_spacy.core.validation import check
     from skipner_spacy.formats.labelled import read_labelled
     from skipner_spacy.formats.labelled.speech import speech_form
-    from skipner_spacy.model.settings import Settings, check
+    from skipner_spacy.model.settings import Settings
     from skipner_spacy.training import tuning
 
     values: dict[str, Any] = {"trainer": trainer} | parse_settings(settings)

@@ -14,12 +14,12 @@ from typing import Any, NamedTuple
 
 from spacy.language import Language
 
-from skipner_spacy.core.garbage import loading_for_good
+from skipner_spacy.core.garbage import pausing_gc
 from skipner_spacy.formats.inputs import STDIN
 from skipner_spacy.formats.output import Writer
 from skipner_spacy.formats.output.review import CANDIDATES
 from skipner_spacy.formats.tokenizer import TurnTokenizer
-from skipner_spacy.formats.transcripts.docs import read_docs, trim_entities
+from skipner_spacy.formats.transcripts.docs import read_transcript_file, trim_entities
 from skipner_spacy.pipeline.loading import load_pipeline
 from skipner_spacy.registry import FACTORY
 
@@ -75,7 +75,7 @@ def tag_files(
 
 
 def _load_tagger(job: Job) -> Callable[[Path], Tagged]:
-    with loading_for_good():
+    with pausing_gc():
         nlp = load_pipeline(job.model)
         _configure(nlp, job)
         nlp("hello")  # A model that cannot run is one error, and not the fault of every file.
@@ -83,7 +83,7 @@ def _load_tagger(job: Job) -> Callable[[Path], Tagged]:
 
     def tag(path: Path) -> Tagged:
         parts, n_entities = [], 0
-        docs = read_docs(path, tokenizer, format=job.input_format, columns=job.columns)
+        docs = read_transcript_file(path, tokenizer, format=job.input_format, columns=job.columns)
         try:
             for doc in nlp.pipe(docs, batch_size=PIPE_BATCH_DOCS):
                 n_entities += trim_entities(doc)

@@ -1,5 +1,6 @@
-"""Replacing a file or folder, so that a failure leaves the earlier one as it was."""
+"""Listing files, and replacing one so that a failure leaves the earlier one as it was."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -30,3 +31,15 @@ def replacing(path: Path) -> Iterator[Path]:
         if earlier.exists() and not path.exists():
             earlier.rename(path)
         shutil.rmtree(scratch)
+
+
+def walk_files(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Yield the files below a folder, sorted: those behind links too, and no hidden ones."""
+    real = folder.resolve()
+    if real in above:  # A link back up the tree.
+        return
+    with os.scandir(folder) as entries:
+        listed = sorted((entry.name, entry.is_dir()) for entry in entries)
+    for name, is_folder in listed:
+        if not name.startswith(".") and name != "__MACOSX":
+            yield from walk_files(folder / name, (*above, real)) if is_folder else [folder / name]

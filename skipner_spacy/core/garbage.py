@@ -6,8 +6,11 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def loading_for_good() -> Iterator[None]:
-    """Otherwise it walks through all of spaCy and numba many times over, and again at the exit."""
+def pausing_gc() -> Iterator[None]:
+    """Stop the collector in the block, and hide from it all that exists at the end.
+
+    Otherwise it walks through all of spaCy and numba many times over, and again at the exit.
+    """
     gc.disable()
     try:
         yield

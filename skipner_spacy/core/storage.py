@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-FORMAT_VERSION = 1
+from skipner_spacy.core.file_formats import FileFormat
+
 MAX_UNPACKED_BYTES = 8 * 2**30
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -21,9 +22,11 @@ _DAMAGE = (
 )  # fmt: skip
 
 
-def pack(header: Mapping[str, Any], arrays: Arrays, *, compress: bool = True) -> bytes:
+def pack(
+    kind: FileFormat, header: Mapping[str, Any], arrays: Arrays, *, compress: bool = True
+) -> bytes:
     """Return the bytes of a file. The same content always gives the same bytes."""
-    header_array = pack_lines([json.dumps({"format": FORMAT_VERSION, **header})])
+    header_array = pack_lines([json.dumps({"format": kind.version, **header})])
     buffer = io.BytesIO()
     save = np.savez_compressed if compress else np.savez
     save(buffer, allow_pickle=False, header=header_array, **arrays)
@@ -31,17 +34,20 @@ def pack(header: Mapping[str, Any], arrays: Arrays, *, compress: bool = True) ->
 
 
 @contextmanager
-def unpacking(data: bytes, name: str) -> Iterator[tuple[dict[str, Any], Arrays]]:
-    """Yield a file's header and arrays. Whatever is amiss in the block is blamed on the file."""
-    try:
+def unpacking(kind: FileFormat, data: bytes, name: str) -> Iterator[tuple[dict[str, Any], Arrays]]:
+    """Yield a file's header and arrays, migrated. An error in the block is blamed on the file."""
+    with blaming_file(name):
         arrays = _read_arrays(data)
         header = json.loads(arrays["header"].tobytes())
-        require(
-            header["format"] == FORMAT_VERSION,
-            f"it has format {header['format']}, and this release reads format {FORMAT_VERSION}. "
-            "Upgrade skipner-spacy",
-        )
+        kind.migrate(header, arrays)
         yield header, arrays
+
+
+@contextmanager
+def blaming_file(name: str) -> Iterator[None]:
+    """Turn an error in the block into a `ValueError` that names the file."""
+    try:
+        yield
     except MemoryError as error:
         raise ValueError(f"Cannot load {name}: there is not enough memory.") from error
     except _DAMAGE as error:
@@ -50,7 +56,7 @@ def unpacking(data: bytes, name: str) -> Iterator[tuple[dict[str, Any], Arrays]]
         raise ValueError(f"Cannot load {name}: {str(error).rstrip('.')}.") from error
 
 
-def _read_arrays(data: bytes) -> Arrays:
+def _read_arrays(data: bytes) -> dict[str, NDArray[Any]]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = archive.infolist()
@@ -75,11 +81,12 @@ def _read_array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> NDArray[An
 
 
 def require_size(n_bytes: int) -> None:
+    """Refuse a file that would fill the memory."""
     require(n_bytes <= MAX_UNPACKED_BYTES, f"it unpacks to over {MAX_UNPACKED_BYTES:,} bytes")
 
 
 def require(condition: Any, problem: str) -> None:
-    """Check what the kernels take on trust."""
+    """Raise unless a loaded file meets a condition that the kernels rely on."""
     if not condition:
         raise ValueError(problem)
 
@@ -90,4 +97,5 @@ def pack_lines(lines: Sequence[str]) -> NDArray[np.uint8]:
 
 
 def unpack_lines(array: NDArray[np.uint8]) -> list[str]:
+    """Return the strings that `pack_lines` packed."""
     return array.tobytes().decode().split("\n")[:-1]

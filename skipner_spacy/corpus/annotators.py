@@ -13,14 +13,13 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from skipner_spacy.core.arrays import Bools, Hashes, Ints
-from skipner_spacy.core.digests import digest_path
+from skipner_spacy.core.cache import digest_path
 from skipner_spacy.corpus.teacher import identify_teacher, is_folder, load_teacher
-from skipner_spacy.crf.spans import viterbi_spans
-from skipner_spacy.model.entity_model import Recogniser
+from skipner_spacy.model.decoding import output_labels
+from skipner_spacy.model.entity_model import EntityModel
 from skipner_spacy.model.pos import PosTagger
 from skipner_spacy.model.settings import Settings
 from skipner_spacy.model.table import Table
-from skipner_spacy.pipeline.annotation import output_labels
 from skipner_spacy.pipeline.builtin import BUILTIN, LANGUAGE, open_tagger, tagger_path
 from skipner_spacy.pipeline.component import SkipNerCRF
 
@@ -33,8 +32,8 @@ def builtin_for(lang: str) -> str | None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Taggers:
-    """With no tagger or no teacher, the lexicon does without their features."""
+class Annotators:
+    """The POS tagger and the teacher. Without one, the lexicon lacks its features."""
 
     lang: str
     tagger: str | None
@@ -60,8 +59,8 @@ class Taggers:
             identify_teacher(self.teacher) if self.teacher else "",
         )
 
-    def absolute(self) -> "Taggers":
-        """Return the same taggers, under names that hold in any working directory."""
+    def absolute(self) -> "Annotators":
+        """Return the same annotators, under names that hold in any working directory."""
         tagger, teacher = self.tagger, self.teacher
         if tagger and tagger != BUILTIN:
             tagger = str(Path(tagger).absolute())
@@ -85,7 +84,7 @@ class Taggers:
             table.strings.add(label)  # type: ignore[attr-defined]
         tags = []
         for batch in _batches(table):
-            tokens, rows = table.take(batch).tokens(tagger.labeller.extractor.reach)
+            tokens, rows = table.take(batch).tokens(tagger.reach)
             tags.append(tagger.tag(tokens).given["pos"][rows >= 0])
         return np.where(given, given, np.concatenate(tags))
 
@@ -98,10 +97,10 @@ class Taggers:
             return np.zeros((0, 3), dtype=np.int64), []
         teacher = load_teacher(self.teacher, self.versions[1])
         if pipe := _own_pipe(teacher):
-            recogniser, given = pipe.recogniser, {}
-            if not table.given["pos"].any() and self._is_tagger(recogniser.tagger):
-                recogniser, given = replace(recogniser, tagger=None), {"pos": pos}
-            spans, labels = _predict_spans(replace(table, given=given), recogniser, pipe.settings)
+            model, given = pipe.entity_model, {}
+            if not table.given["pos"].any() and self._is_tagger(model.pos_tagger):
+                model, given = replace(model, pos_tagger=None), {"pos": pos}
+            spans, labels = _predict_spans(replace(table, given=given), model, pipe.settings)
             return spans[taught[spans[:, 0]]], labels
         return _ask_teacher(table, teacher, taught)
 
@@ -117,9 +116,10 @@ _are_same = functools.lru_cache(maxsize=1)(lambda a, b: a.to_bytes() == b.to_byt
 
 def _own_pipe(teacher: Language) -> SkipNerCRF | None:
     (_, pipe), *others = teacher.pipeline
-    if others or not isinstance(pipe, SkipNerCRF) or pipe.recogniser.needs_upstream_tags:
+    if others or not isinstance(pipe, SkipNerCRF):
         return None
-    return pipe
+    model = pipe.entity_model
+    return None if model.reads_upstream_pos or model.resources.upstream else pipe
 
 
 def _batches(table: Table) -> list[slice]:
@@ -129,18 +129,15 @@ def _batches(table: Table) -> list[slice]:
     return list(map(slice, cuts, [*cuts[1:], len(table.orths)]))
 
 
-def _predict_spans(
-    table: Table, recogniser: Recogniser, settings: Settings
-) -> tuple[Ints, list[str]]:
-    written = output_labels(recogniser.labeller.labels, settings)
+def _predict_spans(table: Table, model: EntityModel, settings: Settings) -> tuple[Ints, list[str]]:
+    written = output_labels(model.labels, settings)
     names = sorted(set(filter(None, written)))
     numbers = np.array([names.index(label) if label else -1 for label in written])
+    settings = settings.model_copy(update={"confidence_attr": None, "spans_key": None})
     found = []
     for batch in _batches(table):
-        tokens, rows = recogniser.prepare(table.take(batch))
-        starts, ends, labels = viterbi_spans(recogniser.labeller.lattice(tokens)).T
-        rows += batch.start
-        found.append(np.column_stack([rows[starts], rows[ends - 1] + 1, numbers[labels]]))
+        starts, ends, labels = model.predict(table.take(batch), settings)[0].rows.T
+        found.append(np.column_stack([starts + batch.start, ends + batch.start, numbers[labels]]))
     spans = np.concatenate(found)
     return spans[spans[:, 2] >= 0], names
 

@@ -1,6 +1,5 @@
 """The pass over unlabelled text: from each shard to a file of tagged tokens."""
 
-import hashlib
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,12 +11,12 @@ from spacy.vocab import Vocab
 from threadpoolctl import threadpool_limits
 
 from skipner_spacy.core.arrays import Hashes
-from skipner_spacy.core.digests import digest_path
+from skipner_spacy.core.cache import Cache, digest_path
 from skipner_spacy.core.hashing import hash_strings
 from skipner_spacy.core.progress import Track
 from skipner_spacy.core.storage import pack_lines
 from skipner_spacy.core.words import word_case, word_key
-from skipner_spacy.corpus.annotators import Taggers
+from skipner_spacy.corpus.annotators import Annotators
 from skipner_spacy.features.columns.casing import case_codes, chosen_cases, is_cased
 from skipner_spacy.formats.corpus.shards import Passage, read_shard
 from skipner_spacy.formats.tokenizer import TurnTokenizer
@@ -32,21 +31,20 @@ _BYTES_PER_WORD = 6
 
 
 def tag_corpus(
-    shards: Sequence[Path], folder: Path, taggers: Taggers, *, n_jobs: int, track: Track
+    shards: Sequence[Path], folder: Path, annotators: Annotators, *, n_jobs: int, track: Track
 ) -> TaggedCorpus:
     """Tag the shards into `folder`. A file is named for all it depends on, so a rerun keeps it."""
     if not shards:
         raise ValueError("There is no text to build a lexicon from.")
     # A cluster's workers have their own working directories.
-    folder, taggers = folder.absolute(), taggers.absolute()
-    share = taggers.taught_share(sum(shard.stat().st_size for shard in shards) / _BYTES_PER_WORD)
-    settings = repr((taggers.lang, taggers.teacher_needs_case, taggers.versions, share))
-    names = (hashlib.sha256((digest_path(s) + settings).encode()).hexdigest() for s in shards)
-    paths = [folder / f"{name[:16]}.npz" for name in names]
-    for stale in set(folder.glob("*.npz")).difference(paths):
-        stale.unlink()
+    folder, annotators = folder.absolute(), annotators.absolute()
+    share = annotators.taught_share(sum(shard.stat().st_size for shard in shards) / _BYTES_PER_WORD)
+    settings = [annotators.lang, annotators.teacher_needs_case, annotators.versions, share]
+    cache = Cache(folder)
+    paths = [cache.path("tagged", [digest_path(shard), settings], ".npz") for shard in shards]
+    cache.keep_only(paths, "*.npz")
     jobs = [
-        delayed(_tag_file)(shard.absolute(), path, taggers, share)
+        delayed(_tag_file)(shard.absolute(), path, annotators, share)
         for shard, path in zip(shards, paths, strict=True)
         if not path.exists()
     ]
@@ -56,9 +54,9 @@ def tag_corpus(
     return TaggedCorpus(paths, n_jobs, track)
 
 
-def _tag_file(shard: Path, path: Path, taggers: Taggers, share: float) -> None:
+def _tag_file(shard: Path, path: Path, annotators: Annotators, share: float) -> None:
     documents = read_shard(shard)
-    table = _tokenise(documents, taggers.lang)
+    table = _tokenise(documents, annotators.lang)
     tokens, rows = table.tokens(PADDING)
     positions = np.flatnonzero(rows >= 0)
     orths, types = np.unique(tokens.orths, return_inverse=True)
@@ -67,17 +65,17 @@ def _tag_file(shard: Path, path: Path, taggers: Taggers, share: float) -> None:
     codes = case_codes(tokens, np.array(list(map(word_case, texts)), dtype=np.uint64)[types])
 
     taught = np.zeros(len(tokens), dtype=bool)
-    if taggers.teacher:
+    if annotators.teacher:
         # A passage's own text decides, so the sample does not depend on the sharding.
         lots = np.array([zlib.crc32(p.text.encode()) for passages in documents for p in passages])
         taught[positions] = (lots < share * 2**32)[np.cumsum(table.breaks) - 1]
-    if taggers.teacher_needs_case:
+    if annotators.teacher_needs_case:
         taught &= is_cased(codes)
 
     pos = np.zeros(len(tokens), dtype=np.uint64)
     with threadpool_limits(1):
-        pos[positions] = taggers.find_pos(table)
-        spans, label_names = taggers.find_names(table, taught[positions], pos[positions])
+        pos[positions] = annotators.find_pos(table)
+        spans, label_names = annotators.find_names(table, taught[positions], pos[positions])
     spans[:, 0], spans[:, 1] = positions[spans[:, 0]], positions[spans[:, 1] - 1] + 1
     pos_hashes, pos_numbers = np.unique(pos, return_inverse=True)
     pos_names = tokens.texts(pos_hashes[1:])

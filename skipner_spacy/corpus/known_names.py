@@ -1,4 +1,4 @@
-"""Names whose labels are known from their concepts, and mending silver data with them.
+"""Names whose labels are known from their concepts, and correcting silver data with them.
 
 A pipeline that was trained on news takes films for companies, and misses many titles outright.
 """
@@ -19,7 +19,8 @@ from skipner_spacy.core.storage import pack_lines
 from skipner_spacy.core.words import CASELESS, MARK, TITLE, word_key
 from skipner_spacy.knowledge.taxonomy import Pair
 from skipner_spacy.lexicon.phrases import Matcher, hash_pieces, phrase_key
-from skipner_spacy.model.table import Spelling, Table, read_docs
+from skipner_spacy.model.table import Spelling, Table
+from skipner_spacy.pipeline.tables import docs_to_table
 
 # A capitalised word is trusted to be no name if it is left unlabelled so often, as `Monday` is.
 _MIN_PLAIN_SHARE = 0.8
@@ -28,6 +29,8 @@ _MAX_LINK_WORDS = 2  # `of the`, between two capitalised words
 
 
 class KnownNames:
+    """Names, with the labels that their concepts give them."""
+
     def __init__(
         self, pairs: Iterable[Pair], concepts: Mapping[str, Iterable[str]], *, person: str | None
     ) -> None:
@@ -51,14 +54,14 @@ class KnownNames:
             names = sorted(key.strip() for key, labels in self.labels.items() if label in labels)
             (folder / f"{label}.txt").write_text("\n".join(names), encoding="utf-8")
 
-    def mend(self, docs: Sequence[Doc], *, doubts_words: bool) -> None:
+    def correct(self, docs: Sequence[Doc], *, doubts_words: bool) -> None:
         """Label the known names in cased docs, and mark unlabelled runs of capitals as unknown.
 
         With `doubts_words`, so are single words: a model then finds more names, and more wrongly.
         """
         if not docs:
             return
-        table = read_docs(docs)
+        table = docs_to_table(docs)
         spelling = table.spelling()
         strings = docs[0].vocab.strings
         iobs, types = table.iobs, table.ent_types

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from skipner_spacy.core.progress import Track
-from skipner_spacy.corpus.annotators import Taggers
+from skipner_spacy.corpus.annotators import Annotators
 from skipner_spacy.corpus.corpus_pass import tag_corpus
 from skipner_spacy.formats.corpus.shards import write_shards
-from skipner_spacy.formats.corpus.text import read_text
+from skipner_spacy.formats.corpus.text import read_documents
 from skipner_spacy.knowledge.taxonomy import Pair, select_concepts
 from skipner_spacy.lexicon.build import Statistics, count_corpus, learn_lexicon
 from skipner_spacy.lexicon.lexicon import FILE_NAME, Lexicon
@@ -24,7 +24,7 @@ _MIN_TAUGHT_SHARE = 0.5
 def build_lexicon(
     paths: Sequence[Path],
     folder: Path,
-    taggers: Taggers,
+    annotators: Annotators,
     taxonomies: Iterable[Iterable[Pair]],
     counts: CountSettings,
     vectors: VectorSettings,
@@ -38,10 +38,10 @@ def build_lexicon(
     # Hidden, so that it is not read as text if it lies in one of the folders.
     scratch = folder.resolve().with_name(f".{folder.resolve().name}.scratch")
     try:
-        documents = (document for path in paths for document in read_text(path))
+        documents = (document for path in paths for document in read_documents(path))
         shards = write_shards(track(documents, "Reading the text"), scratch, prefix="text")
         statistics = count_text(
-            shards, scratch, taggers, taxonomies, counts,
+            shards, scratch, annotators, taxonomies, counts,
             min_instances=min_instances, n_jobs=n_jobs, track=track,
         )  # fmt: skip
         lexicon = learn_lexicon(statistics, vectors, n_jobs=n_jobs, track=track)
@@ -68,7 +68,7 @@ def check_lexicon_output(folder: Path) -> None:
 def count_text(
     shards: Sequence[Path],
     scratch: Path,
-    taggers: Taggers,
+    annotators: Annotators,
     taxonomies: Iterable[Iterable[Pair]],
     settings: CountSettings,
     *,
@@ -83,10 +83,10 @@ def count_text(
         raise ValueError(
             f"No concept of the taxonomy has {min_instances} instances. Lower that minimum."
         )
-    corpus = tag_corpus(shards, scratch, taggers, n_jobs=n_jobs, track=track)
+    corpus = tag_corpus(shards, scratch, annotators, n_jobs=n_jobs, track=track)
     statistics = count_corpus(corpus, concepts, settings)
     share = statistics.tallies.tags.sum() / statistics.vocabulary.counts.sum()
-    if taggers.teacher_needs_case and share < _MIN_TAUGHT_SHARE:
+    if annotators.teacher_needs_case and share < _MIN_TAUGHT_SHARE:
         warnings.warn(
             f"A teacher that the recipe trains reads only text with case, which is {share:.0%} of "
             "this text. To have all of it read, name a teacher under `teacher.pipeline`.",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import spacy
 
-from skipner_spacy.core.digests import digest_path
+from skipner_spacy.core.cache import digest_path
 from skipner_spacy.formats.corpus.vector_files import read_vectors
 from skipner_spacy.lexicon.imported import Entry
 from skipner_spacy.pipeline.loading import load_pipeline

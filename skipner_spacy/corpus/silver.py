@@ -1,7 +1,5 @@
 """Silver data: a sample of cased text, labelled by another pipeline."""
 
-import hashlib
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +8,7 @@ from joblib import Parallel, delayed
 from spacy.tokens import Doc, DocBin, Span
 from threadpoolctl import threadpool_limits
 
+from skipner_spacy.core.cache import Cache, digest_path
 from skipner_spacy.core.conventions import BREAK
 from skipner_spacy.core.files import replacing
 from skipner_spacy.core.progress import Track, quietly
@@ -41,10 +40,10 @@ def label_silver(
     n_bytes = sum(shard.stat().st_size for shard in shards)
     paths, jobs = [], {}
     for shard in shards:
-        content = shard.read_bytes()
-        quota = round(n_words * len(content) / n_bytes)
-        settings = json.dumps([version, quota, label_map], sort_keys=True)
-        path = folder / f"{hashlib.sha256(content + settings.encode()).hexdigest()[:16]}.spacy"
+        quota = round(n_words * shard.stat().st_size / n_bytes)
+        path = Cache(folder).path(
+            "silver", [digest_path(shard), version, quota, label_map], ".spacy"
+        )
         paths.append(path)
         if not path.exists():
             jobs[path] = delayed(_label_shard)(shard, path, teacher, version, quota, label_map)

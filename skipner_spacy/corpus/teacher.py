@@ -7,7 +7,7 @@ import spacy
 from spacy.language import Language
 from thinc.api import use_ops
 
-from skipner_spacy.core.digests import digest_path
+from skipner_spacy.core.cache import digest_path
 from skipner_spacy.pipeline.builtin import BUILTIN, FOLDER
 from skipner_spacy.pipeline.loading import load_pipeline
 

@@ -80,16 +80,16 @@ class Lattice:
         )  # fmt: skip
         return Posterior(factors, forward, backward, log_total)
 
-    def expectations(self, emphasis: Floats | None = None) -> tuple[Floats, Floats, float]:
+    def expectations(self, sample_weight: Floats | None = None) -> tuple[Floats, Floats, float]:
         """Return the marginals, the expected count of each transition, and the log total.
 
-        `emphasis` multiplies the first two in each sequence.
+        `sample_weight` multiplies the first two in each sequence.
         """
-        emphasis = np.ones(len(self.bounds)) if emphasis is None else emphasis
+        sample_weight = np.ones(len(self.bounds)) if sample_weight is None else sample_weight
         posterior = self.posterior()
         marginals = np.zeros(self.scores.shape, dtype=np.float32)
         arrivals, departures = np.zeros((2, *self.scores.shape), dtype=np.float64)
-        _marginals(self.bounds, emphasis, *posterior[:3], marginals, arrivals, departures)
+        _marginals(self.bounds, sample_weight, *posterior[:3], marginals, arrivals, departures)
         counts = (departures[:-1].T @ arrivals[1:]) * self.transitions.factors
         return marginals, counts, posterior.log_total
 
@@ -200,7 +200,7 @@ def _forward_backward(
 @kernel
 def _marginals(
     bounds: Ints,
-    emphasis: Floats,
+    sample_weight: Floats,
     factors: Floats,
     forward: Floats,
     backward: Floats,
@@ -213,6 +213,6 @@ def _marginals(
         start = np.uint64(bounds[s, 0])
         for i in range(start, np.uint64(bounds[s, 1])):
             for t in range(np.uint64(factors.shape[1])):
-                departures[i, t] = forward[i, t] * emphasis[s]
+                departures[i, t] = forward[i, t] * sample_weight[s]
                 marginals[i, t] = departures[i, t] * backward[i, t]
                 arrivals[i, t] = factors[i, t] * backward[i, t] if i > start else 0.0

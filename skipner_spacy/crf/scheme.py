@@ -10,10 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from skipner_spacy.core.arrays import Bools, Floats, Ints
+from skipner_spacy.core.tags import BEGIN, INSIDE, LAST, UNIT, find_roles
 
-OUTSIDE = 0
-# A token's role in an entity.
-BEGIN, INSIDE, LAST, UNIT = range(4)
 # Which of a label's tags each role takes.
 _ROLE_TAGS = {"BIO": (0, 1, 1, 0), "BILOU": (0, 1, 2, 3)}
 # The scheme in which each label is one tag and any tag may follow any other, as for POS.
@@ -29,11 +27,6 @@ class Masks(NamedTuple):
 
 def as_mask(allowed: Bools) -> Floats:
     return np.where(allowed, 0, -np.inf).astype(np.float32)
-
-
-def find_roles(first: Bools, last: Bools) -> Ints:
-    """Return each token's role, given whether it is the first and the last of its entity."""
-    return np.where(first, np.where(last, UNIT, BEGIN), np.where(last, LAST, INSIDE))
 
 
 class Scheme:

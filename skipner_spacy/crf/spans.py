@@ -7,8 +7,8 @@ import numpy as np
 
 from skipner_spacy.core.arrays import Bools, Floats, Ints
 from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.tags import BEGIN, INSIDE, LAST, UNIT
 from skipner_spacy.crf.lattice import Lattice, Transitions
-from skipner_spacy.crf.scheme import BEGIN, INSIDE, LAST, UNIT
 
 
 def viterbi_spans(lattice: Lattice) -> Ints:

@@ -2,18 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
 
 import numpy as np
 
 from skipner_spacy.core.arrays import Bools, Hashes, Ints
 from skipner_spacy.core.jit import kernel
-
-
-class Strings(Protocol):
-    """Gives the text for a hash, as spaCy's `StringStore` does."""
-
-    def __getitem__(self, key: int, /) -> str: ...
+from skipner_spacy.core.sequences import Strings
 
 
 @dataclass(frozen=True)

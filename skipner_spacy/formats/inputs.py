@@ -4,7 +4,6 @@ import bz2
 import gzip
 import io
 import lzma
-import os
 import sys
 import warnings
 import zlib
@@ -12,6 +11,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
+
+from skipner_spacy.core.files import walk_files
 
 STDIN = Path("-")
 MAX_LINE_CHARS = 100_000_000
@@ -47,7 +48,7 @@ def find_files(paths: Iterable[Path], suffixes: Collection[str] | None = None) -
             files.append(path)
             continue
         n_before = len(files)
-        for file in _walk(path):
+        for file in walk_files(path):
             (files if suffixes is None or format_suffix(file) in suffixes else skipped).append(file)
         if len(files) == n_before:
             kinds = f" that end in {', '.join(filter(None, suffixes))}" if suffixes else ""
@@ -59,24 +60,19 @@ def find_files(paths: Iterable[Path], suffixes: Collection[str] | None = None) -
     return files
 
 
-def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
-    real = folder.resolve()
-    if real in above:  # A link back up the tree.
-        return
-    with os.scandir(folder) as entries:
-        listed = sorted((entry.name, entry.is_dir()) for entry in entries)
-    for name, is_folder in listed:
-        if not name.startswith(".") and name != "__MACOSX":
-            yield from _walk(folder / name, (*above, real)) if is_folder else [folder / name]
-
-
-def read_lines(path: Path, *, max_chars: int = -1) -> Iterator[str]:
+def read_lines(path: Path, *, max_chars: int = -1, is_held: bool = False) -> Iterator[str]:
     """Yield the lines of a UTF-8 file, compressed or not, or of `STDIN`.
 
     A BOM is dropped and every line end becomes `\\n`. A line longer than `max_chars` may come in
-    pieces of up to twice that length, of which only the last has the line end.
+    pieces of up to twice that length, of which only the last has the line end. `is_held` says
+    that the caller keeps all the lines, which limits the size of the file.
     """
-    number = 1
+    for block in _read_blocks(path, max_chars, is_held):
+        yield from io.StringIO(block, newline="\n")
+
+
+def _read_blocks(path: Path, max_chars: int, is_held: bool) -> Iterator[str]:
+    number, n_chars_read = 1, 0
     with _open(path) as stream:
         while block := stream.read(_BLOCK_CHARS if max_chars < 0 else min(max_chars, _BLOCK_CHARS)):
             if block[-1] != "\n":
@@ -86,20 +82,18 @@ def read_lines(path: Path, *, max_chars: int = -1) -> Iterator[str]:
                     n_chars = len(block) - start - block.endswith("\n")
                     check_line(n_chars, path, number + block.count("\n", 0, start))
             _check_text(block, path, number)
+            check_size(n_chars_read := n_chars_read + is_held * len(block), path)
             number += block.count("\n")
-            yield from io.StringIO(block, newline="\n")
+            yield block
 
 
 def read_text(path: Path) -> str:
     """Return all that `read_lines` would yield, as one string."""
-    check_file(path)
-    with _open(path) as stream:
-        text = stream.read()
-    _check_text(text, path, 1)
-    return text
+    return "".join(_read_blocks(path, _BLOCK_CHARS, is_held=True))
 
 
 def check_line(n_chars: int, path: Path, number: int) -> None:
+    """Refuse a line that is too long to hold."""
     if n_chars > MAX_LINE_CHARS:
         raise ValueError(
             f"{path}, line {number}: over the limit of {MAX_LINE_CHARS:,} characters in a line. "
@@ -107,27 +101,13 @@ def check_line(n_chars: int, path: Path, number: int) -> None:
         )
 
 
-def check_file(path: Path) -> None:
-    """Refuse a file that is too large to hold, without holding it. A pipe cannot be measured."""
-    if path != STDIN and path.is_file():
-        with _open(path) as stream:
-            stream.buffer.seek(MAX_FILE_BYTES)
-            check_size(MAX_FILE_BYTES + len(stream.buffer.read(1)), path)
-
-
 def check_size(n_bytes: int, path: Path) -> None:
+    """Refuse a file that is too large to hold."""
     if n_bytes > MAX_FILE_BYTES:
         raise ValueError(
             f"{path}: it unpacks to over the limit of {MAX_FILE_BYTES:,} bytes. "
             "Split it into several files."
         )
-
-
-def json_past_limits(place: str, error: RecursionError | ValueError) -> ValueError:
-    """Return the error for JSON that is well formed, but more than Python's parser takes."""
-    is_deep = isinstance(error, RecursionError)
-    cause = "is nested too deeply" if is_deep else "holds a number with too many digits"
-    return ValueError(f"{place}: the JSON {cause}.")
 
 
 @contextmanager
@@ -162,3 +142,12 @@ def _check_text(text: str, path: Path, first_line: int) -> None:
         raise ValueError(
             f"{path}, line {line}: not UTF-8 text (byte 0x{byte}). Save the file as UTF-8 text."
         )
+
+
+@contextmanager
+def errors_at(place: object) -> Iterator[None]:
+    """Put the place before the message of a `ValueError`."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{place}: {str(error).rstrip('.')}.") from error

@@ -10,7 +10,7 @@ import numpy as np
 
 from skipner_spacy.core.arrays import Bools, Floats, Ints
 from skipner_spacy.core.jit import kernel
-from skipner_spacy.crf.scheme import BEGIN, INSIDE, LAST, UNIT
+from skipner_spacy.core.tags import BEGIN, INSIDE, LAST, UNIT
 from skipner_spacy.knowledge.network import Network
 
 # What a token is: a place in `wordnet.PARTS`, or one of the last three.

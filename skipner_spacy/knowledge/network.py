@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skipner_spacy.core.arrays import Bools, Floats, Ints
+from skipner_spacy.core.file_formats import WORDNET
 from skipner_spacy.core.storage import pack, require, unpacking
 from skipner_spacy.knowledge.categories import N_LEVELS
 from skipner_spacy.knowledge.wordnet import PARTS
@@ -31,11 +32,11 @@ class Network(NamedTuple):
     names: Lines
 
     def to_bytes(self) -> bytes:
-        return pack({}, self._asdict())
+        return pack(WORDNET, {}, self._asdict())
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str) -> "Network":
-        with unpacking(data, name) as (_, arrays):
+        with unpacking(WORDNET, data, name) as (_, arrays):
             network = cls(*(arrays[field] for field in cls._fields))
             require(network._is_sound(), "its arrays do not fit each other")
             return network

@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 from skipner_spacy.core.arrays import Floats, Hashes, Ints, join_ranges
 from skipner_spacy.core.hashing import fold
 from skipner_spacy.core.storage import pack_lines
+from skipner_spacy.core.tags import count_tags
 from skipner_spacy.core.words import CASE_NAMES, LOWER
 from skipner_spacy.lexicon.phrases import Matcher, phrase_key
 from skipner_spacy.lexicon.settings import CountSettings, FeatureType
@@ -101,8 +102,8 @@ class _Counter:
         for shard in shards:
             words = self.vocabulary.word_index.find(shard.key_hashes)[shard.types]
             lots = _draw_lots(shard)
-            chances = (lots & np.uint64(2**32 - 1)) / 2**32
-            sample = np.flatnonzero((words >= 0) & (chances < self.rates[words]))
+            probabilities = (lots & np.uint64(2**32 - 1)) / 2**32
+            sample = np.flatnonzero((words >= 0) & (probabilities < self.rates[words]))
             for subset, features, size in self._columns(shard, words, lots):
                 found = np.stack([words[sample], features[sample + subset.offset]])
                 pairs.setdefault(subset, []).append(found[:, found[1] >= 0].astype(np.int32))
@@ -136,7 +137,7 @@ class _Counter:
             if offset != self.window:
                 yield Subset("pos", offset, True), pos_pairs, n_pos**2
             yield Subset("concepts", offset), concepts, self.concepts.n_concepts
-            yield Subset("tags", offset), tags, 1 + 4 * len(vocabulary.label_names)
+            yield Subset("tags", offset), tags, count_tags(len(vocabulary.label_names))
         yield Subset("case", 0), shard.cases.astype(np.int32) - LOWER, len(CASE_NAMES)
 
 

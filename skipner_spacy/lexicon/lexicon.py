@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skipner_spacy.core.arrays import Floats, Ints
+from skipner_spacy.core.file_formats import LEXICON
 from skipner_spacy.core.files import replacing
 from skipner_spacy.core.storage import pack, pack_lines, require, unpack_lines, unpacking
+from skipner_spacy.core.tags import count_tags
 from skipner_spacy.core.words import CASE_NAMES, phrase_piece, word_key
 from skipner_spacy.lexicon.phrases import Phrases
 
@@ -33,7 +35,7 @@ class Lexicon:
     vectors: Floats  # float16 [n_words, n_dimensions]
     cluster_sizes: list[int]
     clusters: NDArray[np.uint16]  # [n_words, n_sizes]
-    tag_shares: NDArray[np.uint8]  # [n_words, 1 + 4 * n_labels], from `priors.as_shares`
+    tag_shares: NDArray[np.uint8]  # [n_words, n_tags], from `priors.as_shares`
     case_shares: NDArray[np.uint8]  # [n_words, 4], likewise
     phrases: Phrases
     # Compressing takes seconds, and `spacy train` saves at every checkpoint.
@@ -100,6 +102,7 @@ class Lexicon:
         if self._bytes is None:
             arrays = {name: getattr(self, name) for name in _TABLES}
             self._bytes = pack(
+                LEXICON,
                 {"cluster_sizes": self.cluster_sizes},
                 {"words": pack_lines(self.words), **arrays, **self.phrases.to_arrays()},
             )
@@ -107,7 +110,7 @@ class Lexicon:
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str) -> "Lexicon":
-        with unpacking(data, name) as (header, arrays):
+        with unpacking(LEXICON, data, name) as (header, arrays):
             tables = {name: arrays[name] for name in _TABLES}
             lexicon = cls(
                 words=unpack_lines(arrays["words"]),
@@ -121,7 +124,7 @@ class Lexicon:
                 and lexicon.magnitudes.shape == (n_words,)
                 and lexicon.vectors.shape == (n_words, lexicon.vectors.shape[1])
                 and lexicon.clusters.shape == (n_words, len(lexicon.cluster_sizes))
-                and lexicon.tag_shares.shape == (n_words, 1 + 4 * n_labels)
+                and lexicon.tag_shares.shape == (n_words, count_tags(n_labels))
                 and lexicon.case_shares.shape == (n_words, len(CASE_NAMES)),
                 "its tables do not fit its words",
             )

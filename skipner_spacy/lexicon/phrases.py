@@ -16,8 +16,8 @@ from skipner_spacy.core.arrays import Floats, Hashes, Ints
 from skipner_spacy.core.hashing import HashTable, probe
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.storage import Arrays, pack_lines, require, unpack_lines
+from skipner_spacy.core.tags import BEGIN, INSIDE, LAST, UNIT, encode_tag
 from skipner_spacy.core.words import phrase_piece, word_key
-from skipner_spacy.crf.scheme import BEGIN, INSIDE, LAST, UNIT
 
 _BASE = np.uint64(0x100000001B3)
 _SPACE, _LINE_FEED = ord(" "), ord("\n")
@@ -71,8 +71,8 @@ class Matcher:
 class Readings(NamedTuple):
     """For each token, the two likeliest ways in which it is part of a listed name."""
 
-    tags: Hashes  # [2, n_tokens]: 1 + 4 * label + role, or 0
-    chances: Floats  # [2, n_tokens]
+    tags: Hashes  # [2, n_tokens]: from `encode_tag`, or 0
+    probabilities: Floats  # [2, n_tokens]
     phrases: Ints  # [2, n_tokens]
 
 
@@ -190,7 +190,7 @@ def _share_out(
     shares: Ints,
     free: Floats,
     tags: Hashes,
-    chances: Floats,
+    probabilities: Floats,
     phrases: Ints,
 ) -> None:
     """A match takes its share of what longer matches have left of its tokens."""
@@ -206,17 +206,17 @@ def _share_out(
             for i in range(start, end):
                 left = min(left, free[i])
             for rank in range(2):
-                chance = left * shares[phrase, rank] / 255
+                probability = left * shares[phrase, rank] / 255
                 for i in range(start, end):
-                    free[i] -= chance
-                    if chance <= max(chances[1, i], 0.005):
+                    free[i] -= probability
+                    if probability <= max(probabilities[1, i], 0.005):
                         continue
-                    place = 0 if chance > chances[0, i] else 1
-                    tags[1, i], chances[1, i] = tags[0, i], chances[0, i]
+                    place = 0 if probability > probabilities[0, i] else 1
+                    tags[1, i], probabilities[1, i] = tags[0, i], probabilities[0, i]
                     phrases[1, i] = phrases[0, i]
                     if i == start:
                         role = UNIT if i == end - 1 else BEGIN
                     else:
                         role = LAST if i == end - 1 else INSIDE
-                    tags[place, i] = 1 + 4 * np.int64(labels[phrase, rank]) + role
-                    chances[place, i], phrases[place, i] = chance, phrase
+                    tags[place, i] = encode_tag(np.int64(labels[phrase, rank]), role)
+                    probabilities[place, i], phrases[place, i] = probability, phrase

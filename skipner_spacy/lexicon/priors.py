@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from skipner_spacy.core.arrays import Ints, join_ranges
 from skipner_spacy.core.storage import pack_lines
+from skipner_spacy.core.tags import count_tags
 from skipner_spacy.core.words import CASE_NAMES, LOWER, UPPER
 from skipner_spacy.lexicon.phrases import Matcher, Phrases
 from skipner_spacy.lexicon.tagged import TaggedCorpus, TaggedShard, renumber
@@ -21,7 +22,7 @@ _ACRONYM = re.compile(r" (?![ai]+$)[a-z]{2,5}")
 
 
 class Tallies(NamedTuple):
-    tags: Ints  # [n_words, 1 + 4 * n_labels]
+    tags: Ints  # [n_words, n_tags]
     cases: Ints  # [n_words, 4]
     labels: Ints  # [n_phrases, n_labels]: how often the phrase was a name with each label
     capitals: Ints  # [n_phrases]: how often it was such a name and one word in capitals
@@ -89,7 +90,7 @@ def _tally_shard(shard: TaggedShard, vocabulary: Vocabulary, matcher: Matcher) -
     outer_first, outer_last = around[first].T
     is_within = (last <= outer_last) & (outer_last - outer_first > last - first)
     return Tallies(
-        _cross(words, shard.tags(vocabulary.label_names), n_words, 1 + 4 * n_labels),
+        _cross(words, shard.tags(vocabulary.label_names), n_words, count_tags(n_labels)),
         _cross(words, shard.cases.astype(np.int32) - LOWER, n_words, len(CASE_NAMES)),
         _cross(
             named, renumber(shard.label_names, vocabulary.label_names)[labels], n_phrases, n_labels

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveInt
 
+from skipner_spacy.core.validation import Checked
 from skipner_spacy.lexicon.tagged import PADDING
-from skipner_spacy.model.settings import Checked
 
 FeatureType = Literal["words", "pos", "concepts", "tags", "case"]
 

@@ -11,10 +11,11 @@ from joblib import Parallel, delayed
 from numpy.typing import NDArray
 
 from skipner_spacy.core.arrays import Bools, Hashes, Ints, join_ranges
+from skipner_spacy.core.file_formats import TAGGED_SHARD
 from skipner_spacy.core.files import replacing
 from skipner_spacy.core.progress import Track
 from skipner_spacy.core.storage import pack, unpack_lines, unpacking
-from skipner_spacy.crf.scheme import find_roles
+from skipner_spacy.core.tags import encode_tag, find_roles
 
 # Passages have so much padding between them, which bounds the window of the vectors.
 PADDING = 5
@@ -41,24 +42,24 @@ class TaggedShard:
         return unpack_lines(self.key_text)
 
     def tags(self, label_names: Sequence[str]) -> Ints:
-        """Return each token's tag: 1 + 4 * label + role, 0 for O, or -1 if it was not taught."""
+        """Return each token's BILOU tag, or -1 if it was not taught."""
         starts, ends, labels = self.spans.T
         labels = renumber(self.label_names, label_names)[labels]
         inside, lengths = join_ranges(starts, ends), ends - starts
         roles = find_roles(inside == starts.repeat(lengths), inside + 1 == ends.repeat(lengths))
         tags = self.taught.astype(np.int32) - 1
-        tags[inside] = 1 + 4 * labels.repeat(lengths) + roles
+        tags[inside] = encode_tag(labels.repeat(lengths), roles)
         return tags
 
     def save(self, path: Path) -> None:
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
         header = {name: arrays.pop(name) for name in ("pos_names", "label_names")}
         with replacing(path) as draft:
-            draft.write_bytes(pack(header, arrays, compress=False))
+            draft.write_bytes(pack(TAGGED_SHARD, header, arrays, compress=False))
 
     @classmethod
     def load(cls, path: Path) -> "TaggedShard":
-        with unpacking(path.read_bytes(), str(path)) as (header, arrays):
+        with unpacking(TAGGED_SHARD, path.read_bytes(), str(path)) as (header, arrays):
             parts = {**header, **arrays}
             return cls(**{field.name: parts[field.name] for field in fields(cls)})
 

@@ -94,9 +94,9 @@ def train_vectors(
     firsts = np.cumsum([0, *(matrix.shape[1] for matrix in used.values())])
     n_counted = np.max([matrix.sum(axis=1) for matrix in counts.values()], axis=0)
     # A word is visited in proportion to the square root of its count.
-    emphasis = np.sqrt(word_counts) / np.maximum(n_counted, 1)
+    sample_weight = np.sqrt(word_counts) / np.maximum(n_counted, 1)
     samplers = [
-        _Sampler(m, emphasis, first) for m, first in zip(used.values(), firsts, strict=False)
+        _Sampler(m, sample_weight, first) for m, first in zip(used.values(), firsts, strict=False)
     ]
     weights = np.array([settings.weight(subset.type) for subset in used])
     n_draws = min(settings.max_draws, _MAX_EPOCHS * sum(matrix.sum() for matrix in used.values()))
@@ -133,15 +133,15 @@ def _ramp(n_steps: int) -> Floats:
 class _Sampler:
     """Draws the batches of one subset, whose features are numbered from `first_feature`."""
 
-    def __init__(self, counts: csr_array, emphasis: Floats, first_feature: int) -> None:
+    def __init__(self, counts: csr_array, sample_weight: Floats, first_feature: int) -> None:
         # A feature for each occurrence, word by word.
         kind = np.min_scalar_type(counts.shape[1])
         self._features = counts.indices.astype(kind).repeat(counts.data)
         self._first_feature = first_feature
         row_totals = counts.sum(axis=1)
         self._row_bounds = np.r_[0, np.cumsum(row_totals)]
-        self._word_bounds = np.r_[0, np.cumsum(row_totals * emphasis)]
-        self._running_noise = np.cumsum(emphasis @ counts)
+        self._word_bounds = np.r_[0, np.cumsum(row_totals * sample_weight)]
+        self._running_noise = np.cumsum(sample_weight @ counts)
 
     def draw(self, n_batches: int, random: np.random.Generator) -> Iterator[Batch]:
         lots = random.random(n_batches * _BATCH_SIZE)

@@ -1,29 +1,37 @@
 """Why a span is an entity, or why it is not."""
 
-from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from spacy.strings import StringStore, get_string_id
-from spacy.tokens import Span
+from spacy.strings import get_string_id
 
 from skipner_spacy.core.arrays import Ints
-from skipner_spacy.core.conventions import IOB_BEGIN, IOB_INSIDE, IOB_UNSET
+from skipner_spacy.core.conventions import IOB_BEGIN, IOB_INSIDE
 from skipner_spacy.crf.lattice import Lattice
 from skipner_spacy.crf.spans import span_probabilities
 from skipner_spacy.features.evidence import weigh_evidence
-from skipner_spacy.model.entity_model import Recogniser
-from skipner_spacy.model.gold import preset_masks
+from skipner_spacy.features.tokens import Tokens
+from skipner_spacy.model.decoding import decode, label_numbers, output_labels
+from skipner_spacy.model.masks import preset_masks
 from skipner_spacy.model.settings import Settings
 from skipner_spacy.model.table import Table
-from skipner_spacy.pipeline.annotation import decode, label_numbers, output_labels
-from skipner_spacy.pipeline.confidence import confidence_key
+from skipner_spacy.model.tagger import Tagger
 
 NO_ENTITY = "O"
 # The label under which the span is preset, to stand for each of the model's in turn.
 _TRIED = "the span to explain"
+
+
+class Question(NamedTuple):
+    """A span of a table to explain."""
+
+    text: str
+    start: int
+    end: int
+    label: str  # empty for the likeliest
+    against: str | None  # the rival label, or `NO_ENTITY`
 
 
 class Reason(NamedTuple):
@@ -67,22 +75,21 @@ class Explanation:
         return self.format()
 
 
-def explain(
-    recogniser: Recogniser, span: Span, settings: Settings, against: str | None
+def explain_rows(
+    tagger: Tagger, table: Table, tokens: Tokens, rows: Ints, span: Question, settings: Settings
 ) -> Explanation:
-    labeller = recogniser.labeller
-    written = output_labels(labeller.labels, settings)
-    names = [name or own for name, own in zip(written, labeller.labels, strict=True)]
-    table = _with_presets_only(recogniser.read([span.doc]), span, settings)
-    tokens, rows = recogniser.prepare(table)
+    """Explain a span of a table. `tokens` and `rows` are the table as the tagger reads it."""
+    written = output_labels(tagger.labels, settings)
+    names = [name or own for name, own in zip(written, tagger.labels, strict=True)]
     start, end = _positions(span, rows)
-    free = labeller.lattice(tokens)
+    against = span.against
+    free = tagger.lattice(tokens)
     # The whole doc gives the features, but only the span's own sequence needs decoding.
     bounds = free.bounds[[free.bounds[:, 1].searchsorted(end)]]
-    numbers = label_numbers(labeller.labels, settings)
+    numbers = label_numbers(tagger.labels, settings)
 
     def lattice_of(table: Table, numbers: Mapping[str, int]) -> Lattice:
-        masks = preset_masks(table, rows, labeller.scheme, numbers)
+        masks = preset_masks(table, rows, tagger.scheme, numbers)
         return Lattice(free.scores, bounds, free.transitions, masks)
 
     def best_with(number: int | None) -> Ints:
@@ -101,7 +108,7 @@ def explain(
             raise ValueError(f"The model has no label {label!r}. It has {', '.join(names)}.")
         return max(named or [numbers[label]], key=probabilities.__getitem__)
 
-    number = likeliest(span.label_)
+    number = likeliest(span.label)
     tags, rival = best_with(number), lattice.best_tags()
     if against not in (None, NO_ENTITY):
         rival = best_with(likeliest(against or ""))
@@ -109,10 +116,7 @@ def explain(
         rival = best_with(None)
 
     words = tokens.texts(tokens.orths)
-    tag_names = StringStore(recogniser.tagger.labels if recogniser.tagger else [])
-    stores: list[Any] = [tag_names, tokens.strings]
-    named = replace(tokens, strings=ChainMap(*stores))
-    evidence = weigh_evidence(labeller.extractor, labeller.weights, named, tags, rival)
+    evidence = weigh_evidence(tagger.extractor, tagger.weights, tokens, tags, rival)
     reasons = [Reason(words[position], feature, weight) for position, feature, weight in evidence]
     differ = np.flatnonzero(tags != rival)
     steps = [_sum_transitions(lattice, path, differ, rows) for path in (tags, rival)]
@@ -120,7 +124,7 @@ def explain(
     states = lattice.scores[differ, tags[differ]] - lattice.scores[differ, rival[differ]]
     rivals = [
         f'"{" ".join(words[first:last])}" as {names[label]}'
-        for first, last, label in labeller.scheme.spans(rival).tolist()
+        for first, last, label in tagger.scheme.spans(rival).tolist()
         if (tags[first:last] != rival[first:last]).any() or (first < end and start < last)
     ]
     return Explanation(
@@ -134,7 +138,7 @@ def explain(
     )
 
 
-def _positions(span: Span, rows: Ints) -> tuple[int, int]:
+def _positions(span: Question, rows: Ints) -> tuple[int, int]:
     inside = np.flatnonzero((span.start <= rows) & (rows < span.end))
     if not len(inside) or inside[-1] - inside[0] >= len(inside):
         raise ValueError(
@@ -144,21 +148,7 @@ def _positions(span: Span, rows: Ints) -> tuple[int, int]:
     return int(inside[0]), int(inside[-1]) + 1
 
 
-def _with_presets_only(table: Table, span: Span, settings: Settings) -> Table:
-    """Leave the entities that others set, which have no confidence, unless they touch the span."""
-    iobs, ent_types = np.zeros((2, len(table.orths)), dtype=np.uint64)
-    if not settings.overwrite:
-        iobs[:], ent_types[:] = table.iobs, table.ent_types
-        attr, doc = settings.confidence_attr, span.doc
-        for ent in doc.ents:
-            is_ours = not attr or confidence_key(ent, attr) in doc.user_data
-            if is_ours or (ent.start < span.end and span.start < ent.end):
-                iobs[ent.start : ent.end] = ent_types[ent.start : ent.end] = IOB_UNSET
-        iobs[span.start : span.end] = IOB_UNSET
-    return replace(table, iobs=iobs, ent_types=ent_types)
-
-
-def _presetting(table: Table, span: Span) -> Table:
+def _presetting(table: Table, span: Question) -> Table:
     iobs, ent_types = table.iobs.copy(), table.ent_types.copy()
     iobs[span.start : span.end], iobs[span.start] = IOB_INSIDE, IOB_BEGIN
     ent_types[span.start : span.end] = get_string_id(_TRIED)

@@ -1,25 +1,24 @@
 """One fit of a cross-validation: features read once, a 7/2/1 split, and its scores."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from spacy.tokens import Doc
 
 from skipner_spacy.core.arrays import Bools, Floats, Hashes, Ints
+from skipner_spacy.core.metrics import Score, count_spans
 from skipner_spacy.crf.emissions import Inputs, score
 from skipner_spacy.crf.lattice import Lattice, Transitions
-from skipner_spacy.crf.online import OnlineTrainer, Schedule
+from skipner_spacy.crf.online import OnlineTrainer
+from skipner_spacy.crf.optimiser import TrainerSettings
 from skipner_spacy.crf.scheme import Masks, Scheme
 from skipner_spacy.crf.spans import posterior_spans
 from skipner_spacy.crf.weights import Weights
-from skipner_spacy.model.gold import read_gold
+from skipner_spacy.model.entity_model import EntityModel
+from skipner_spacy.model.gold import Gold
 from skipner_spacy.model.settings import TrainingSettings
-from skipner_spacy.model.trainer import Training
-from skipner_spacy.pipeline.assembly import check_language, new_recogniser
-from skipner_spacy.training.evaluation import Score
+from skipner_spacy.model.table import Table
 
 N_FOLDS = 10
 _N_CHECKING = 2  # tenths
@@ -36,6 +35,7 @@ class Part(NamedTuple):
     masks: Masks
 
     def take(self, chosen: Bools) -> "Part":
+        """Return the chosen sequences."""
         inputs, positions = self.inputs.take(np.flatnonzero(chosen))
         return Part(inputs, Masks(self.masks.table, self.masks.ids[positions]))
 
@@ -50,7 +50,7 @@ class Problem(NamedTuple):
     widths: Ints
     scheme: Scheme
     trainer: str
-    schedule: Schedule
+    online_settings: TrainerSettings
     dropout: tuple[Floats, Floats]
     max_epochs: int
 
@@ -64,6 +64,8 @@ class Problem(NamedTuple):
 
 
 class Fit(NamedTuple):
+    """The result of training on one fold."""
+
     macro_f: float
     micro_f: float
     n_epochs: int
@@ -71,34 +73,28 @@ class Fit(NamedTuple):
     cpu_seconds: float
 
 
-def pose_problem(docs: Sequence[Doc], lang: str, settings: TrainingSettings) -> Problem:
+def pose_problem(
+    model: EntityModel, table: Table, gold: Gold, settings: TrainingSettings
+) -> Problem:
     """Read the features of all the docs. What a fold does not train on keeps zero weights."""
-    docs = [doc for doc in docs if any(not token.is_space for token in doc)]
-    if (n_labelled := sum(bool(doc.ents) for doc in docs)) < N_FOLDS:
-        raise ValueError(
-            f"Cross-validation deals whole documents into {N_FOLDS} parts, and only {n_labelled} "
-            "have entities. Give more, or split long ones into several."
-        )
-    check_language(settings, lang)
-    training = Training(new_recogniser(settings, lang), settings)
-    labeller = training.recogniser.labeller
-    table = training.recogniser.read(docs)
-    gold = read_gold(docs, table)
-    gold.warn_of_misfits()
+    n_docs = len(gold.marked_labels)
+    has_entities = np.bincount(table.documents, gold.ent_types != 0, n_docs) > 0
+    training, tagger = model.trainer(settings), model.tagger
     inputs, masks, documents = training.encode(table, gold, settings.min_count)
     # Docs with entities are dealt first, so that every tenth has some.
-    shuffled = np.random.default_rng(settings.seed).permutation(len(docs))
-    order = sorted(shuffled, key=lambda number: not docs[number].ents)
-    max_epochs = max(_MAX_EPOCHS[settings.trainer], training.regimen.n_epochs(inputs.n_tokens))
+    shuffled = np.random.default_rng(settings.seed).permutation(n_docs)
+    order = sorted(shuffled, key=lambda number: not has_entities[number])
+    n_epochs = training.hyperparameters.n_epochs(inputs.n_tokens)
+    max_epochs = max(_MAX_EPOCHS[settings.trainer], n_epochs)
     return Problem(
         Part(inputs, masks),
-        (np.argsort(order) % N_FOLDS)[documents % len(docs)],
-        documents >= len(docs),
-        labeller.weights.attributes,
-        labeller.weights.widths,
-        labeller.scheme,
+        (np.argsort(order) % N_FOLDS)[documents % n_docs],
+        documents >= n_docs,
+        tagger.weights.attributes,
+        tagger.weights.widths,
+        tagger.scheme,
         settings.trainer,
-        replace(training.schedule, rho1=0, rho2=0),
+        replace(training.online_settings, rho1=0, rho2=0),
         training.dropout,
         settings.epochs or max_epochs,
     )
@@ -125,8 +121,8 @@ def fit_fold(problem: Problem, fold: int, rho1: float, rho2: float) -> Fit:
         crfsuite.train(weights, *trained, rho1=rho1, rho2=rho2, n_steps=problem.max_epochs)
         fit = measure(problem.max_epochs)
     else:
-        schedule = replace(problem.schedule, rho1=rho1, rho2=rho2)
-        trainer = OnlineTrainer(weights, schedule, n_tokens=trained.inputs.n_tokens)
+        settings = replace(problem.online_settings, rho1=rho1, rho2=rho2)
+        trainer = OnlineTrainer(weights, settings, n_tokens=trained.inputs.n_tokens)
         patience = max(_MIN_PATIENCE, round(_PATIENCE_SHARE * problem.max_epochs))
         best = -1.0
         for epoch in range(1, problem.max_epochs + 1):
@@ -151,8 +147,8 @@ def _macro_and_micro(part: Part, weights: Weights, scheme: Scheme) -> tuple[floa
 def count_entities(found: Ints, masks: Masks, scheme: Scheme) -> Ints:
     """Return (n_correct, n_predicted, n_gold) for each label.
 
-    A span counts neither way if the annotation leaves its label open on a token. So, unlike in
-    `scoring`, a label that the doc does not mark is an error where it lies on other entities.
+    A span counts neither way if the annotation leaves its label open on a token. So a label
+    that the doc does not mark is an error only where it lies on other entities.
     """
     allowed = masks.table == 0
     gold = scheme.spans(allowed.argmax(axis=1)[masks.ids])
@@ -160,6 +156,4 @@ def count_entities(found: Ints, masks: Masks, scheme: Scheme) -> Ints:
     n_open = np.pad(leaves_open[masks.ids].cumsum(axis=0), [(1, 0), (0, 0)])
     starts, ends, labels = found.T
     found = found[n_open[starts, labels] == n_open[ends, labels]]
-    spans, n_sides = np.unique(np.vstack([gold, found]), axis=0, return_counts=True)
-    sets = (spans[n_sides == 2], found, gold)
-    return np.column_stack([np.bincount(each[:, 2], minlength=scheme.n_labels) for each in sets])
+    return count_spans(gold, found, scheme.n_labels)

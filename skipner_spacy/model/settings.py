@@ -1,16 +1,13 @@
 """The settings of the component. `docs/component.md` and `docs/training.md` describe them."""
 
-import reprlib
-from collections.abc import Mapping
-from typing import Any, Literal, TypeVar
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field
 
+from skipner_spacy.core.validation import Checked
 
-class Checked(BaseModel):
-    """Settings that refuse unknown names and never change."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+# The kinds of earlier component whose annotations a model can read.
+Upstream = Literal["lemmatizer", "parser", "textcat"]
 
 
 class TrainingSettings(Checked):
@@ -23,7 +20,7 @@ class TrainingSettings(Checked):
     semantics: bool = False
     wordnet: str | None = None
     senses: Literal["lesk", "frequent"] = "lesk"
-    upstream: list[Literal["lemmatizer", "parser", "textcat"]] = []
+    upstream: list[Upstream] = []
     scheme: Literal["BIO", "BILOU"] | None = None
     trainer: Literal["online", "crfsuite"] = "online"
     epochs: int | None = Field(default=None, ge=1)
@@ -47,29 +44,3 @@ class Settings(TrainingSettings):
     confidence_attr: str | None = Field(default="confidence", min_length=1)
     spans_key: str | None = None
     spans_threshold: float = Field(default=0.05, ge=0.001, le=1)
-
-
-Kind = TypeVar("Kind", bound=BaseModel)
-
-# With YAML's aliases, a few lines make a value that is too large to print.
-_BRIEF = reprlib.Repr()
-_BRIEF.maxlevel, _BRIEF.maxstring = 2, 80
-
-
-def check(kind: type[Kind], values: Mapping[str, Any], source: str) -> Kind:
-    """Return the settings, or raise an error that names `source` and each wrong one."""
-    try:
-        return kind.model_validate(values)
-    except ValidationError as error:
-        problems = []
-        for problem in error.errors():
-            place = ".".join(map(str, problem["loc"]))
-            if problem["type"] == "extra_forbidden":
-                problems.append(f"there is no setting {place}")
-            elif problem["type"] == "missing":
-                problems.append(f"{place} is missing")
-            elif place:
-                problems.append(f"{place} = {_BRIEF.repr(problem['input'])}: {problem['msg']}")
-            else:
-                problems.append(problem["msg"].removeprefix("Value error, "))
-        raise ValueError(f"{source}: {'; '.join(problems)}.") from None

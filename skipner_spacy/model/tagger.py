@@ -1,9 +1,10 @@
-"""A CRF together with its templates and labels: the engine of both taggers."""
+"""A CRF with its templates and labels: the base of the entity model and the POS tagger."""
 
 import functools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from skipner_spacy.core.file_formats import FileFormat
 from skipner_spacy.core.storage import Arrays, pack, require
 from skipner_spacy.crf.lattice import Lattice, Transitions
 from skipner_spacy.crf.scheme import Masks, Scheme
@@ -17,7 +18,9 @@ from skipner_spacy.features.tokens import Tokens
 MAX_LABELS = 128
 
 
-class Labeller:
+class Tagger:
+    """Scores each tag at each token. It caches the scores of word types."""
+
     def __init__(
         self,
         templates: Sequence[Template],
@@ -33,6 +36,7 @@ class Labeller:
         self.add_labels(labels)
 
     def add_labels(self, labels: Iterable[str]) -> None:
+        """Give zero weights to those of the labels that are new."""
         labels = list(dict.fromkeys([*self.labels, *labels]))
         if len(labels) > MAX_LABELS:
             raise ValueError(
@@ -43,35 +47,43 @@ class Labeller:
             self.labels = labels
             self.scheme = Scheme(self.scheme.name, len(labels))
             self.weights.add_tags(self.scheme.n_tags)
-            self.forget()
+            self.weights_changed()
 
     @functools.cached_property
     def _decoder(self) -> tuple[Scorer, Transitions]:
         transitions = Transitions(self.weights.transitions, self.scheme)
         return Scorer(self.extractor, self.weights), transitions
 
-    def forget(self) -> None:
-        """Drop what was derived from the weights. Call it whenever they change."""
+    def weights_changed(self) -> None:
+        """Drop the caches. A trainer calls this after it has changed the weights in place."""
         vars(self).pop("_decoder", None)
 
     def lattice(self, tokens: Tokens, masks: Masks | None = None) -> Lattice:
+        """Return the scored paths through the tokens that the masks allow."""
         scorer, transitions = self._decoder
         return Lattice(scorer(tokens), tokens.bounds, transitions, masks)
 
-    def to_bytes(self, **header: Any) -> bytes:
+    def compact(self) -> None:
+        """Round the weights and drop the smallest, so that the file is a fraction of the size."""
+        self.weights = self.weights.pruned(step=1 / 32, floor=1 / 16)
+        self.weights_changed()
+
+    def to_bytes(self, kind: FileFormat, **header: Any) -> bytes:
+        """Return a file, whose header also holds the given values."""
         header |= {
             "labels": self.labels,
             "scheme": self.scheme.name,
             "templates": self.extractor.templates,
         }
-        return pack(header, self.weights.pruned().to_arrays())
+        return pack(kind, header, self.weights.pruned().to_arrays())
 
     @classmethod
-    def unpack(cls, header: Mapping[str, Any], arrays: Arrays, resources: Resources) -> "Labeller":
+    def unpack(cls, header: Mapping[str, Any], arrays: Arrays, resources: Resources) -> "Tagger":
+        """Return the tagger in a file that `to_bytes` made."""
         labels = header["labels"]
         require(all(isinstance(label, str) and label for label in labels), "a label is not text")
         "".join(labels).encode()  # JSON can spell half a character.
         templates = [Template.from_json(template) for template in header["templates"]]
-        labeller = cls(templates, resources, header["scheme"], labels)
-        labeller.weights = Weights.from_arrays(arrays, labeller.scheme.n_tags)
-        return labeller
+        tagger = cls(templates, resources, header["scheme"], labels)
+        tagger.weights = Weights.from_arrays(arrays, tagger.scheme.n_tags)
+        return tagger

@@ -1,45 +1,53 @@
-"""Training a recogniser: all at once, or batch by batch as spaCy does."""
+"""Training a tagger of entities: all at once, or batch by batch as spaCy does."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 import numpy as np
-from spacy.tokens import Doc
 
 from skipner_spacy.core.arrays import Floats, Ints
 from skipner_spacy.core.progress import Track
 from skipner_spacy.crf.emissions import Inputs, score
 from skipner_spacy.crf.lattice import Transitions
-from skipner_spacy.crf.online import OnlineTrainer, Schedule, loss_and_gradients
+from skipner_spacy.crf.loss import loss_and_gradients
+from skipner_spacy.crf.online import OnlineTrainer
+from skipner_spacy.crf.optimiser import TrainerSettings
 from skipner_spacy.crf.scheme import Masks
 from skipner_spacy.features.presets import PRESETS
 from skipner_spacy.features.templates import window
+from skipner_spacy.features.tokens import Tokens
 from skipner_spacy.model.augmentation import with_spoken_copies
-from skipner_spacy.model.entity_model import Recogniser
-from skipner_spacy.model.gold import Gold, gold_masks
-from skipner_spacy.model.hyperparameters import choose_regimen
+from skipner_spacy.model.gold import Gold
+from skipner_spacy.model.hyperparameters import choose_hyperparameters
+from skipner_spacy.model.masks import gold_masks
 from skipner_spacy.model.settings import TrainingSettings
-from skipner_spacy.model.table import Table, read_docs
-from skipner_spacy.model.tagger import Labeller
+from skipner_spacy.model.table import Table
+from skipner_spacy.model.tagger import Tagger
 
 _NEW_TAG_HANDICAP = 3.0
 # Where spaCy does not say how large the training set is, the penalty is that of one so large.
 _ASSUMED_TOKENS = 100_000
 
+# Returns a table's tokens as the tagger reads them, and each one's row.
+Prepare = Callable[[Table], tuple[Tokens, Ints]]
 
-class Training:
-    """One run of training, which changes the recogniser in place."""
 
-    def __init__(self, recogniser: Recogniser, settings: TrainingSettings) -> None:
-        self.recogniser = recogniser
+class Trainer:
+    """One run of training, which changes the tagger in place."""
+
+    def __init__(self, tagger: Tagger, prepare: Prepare, settings: TrainingSettings) -> None:
+        self.tagger = tagger
+        self._prepare = prepare
         self._settings = settings
         # The labels that an earlier run taught. Data that never shows one says nothing against it.
-        self._inherited = set(recogniser.labeller.labels)
-        self.regimen = regimen = choose_regimen(settings, is_resumed=bool(self._inherited))
-        self.schedule = Schedule(
+        self._inherited = set(tagger.labels)
+        self.hyperparameters = hyperparameters = choose_hyperparameters(
+            settings, is_resumed=bool(self._inherited)
+        )
+        self.online_settings = TrainerSettings(
             rho1=settings.rho1,
-            rho2=regimen.rho2,
-            learn_rate=regimen.learn_rate,
-            margin=regimen.margin,
+            rho2=hyperparameters.rho2,
+            learn_rate=hyperparameters.learn_rate,
+            margin=hyperparameters.margin,
             seed=settings.seed,
         )
         self._trainer: OnlineTrainer | None = None
@@ -48,23 +56,25 @@ class Training:
 
     @property
     def dropout(self) -> tuple[Floats, Floats]:
-        extractor = self.recogniser.labeller.extractor
-        return extractor.dropout(self.regimen.dropout, self.regimen.hidden)
+        """The probability of hiding each slot of a word type, and of a token."""
+        extractor = self.tagger.extractor
+        return extractor.dropout(self.hyperparameters.dropout, self.hyperparameters.hidden)
 
     def add_labels(self, labels: Iterable[str]) -> None:
+        """Note that the data marks these labels, and add those that are new."""
         labels = list(labels)
-        labeller = self.recogniser.labeller
-        n_tags = labeller.scheme.n_tags
-        labeller.add_labels(labels)
-        if self._inherited and labeller.scheme.n_tags > n_tags:
-            _shadow_outside(labeller, n_tags)
+        tagger = self.tagger
+        n_tags = tagger.scheme.n_tags
+        tagger.add_labels(labels)
+        if self._inherited and tagger.scheme.n_tags > n_tags:
+            _shadow_outside(tagger, n_tags)
         self._inherited.difference_update(labels)
 
-    def expect(self, docs: Sequence[Doc], gold: Gold) -> None:
+    def expect(self, table: Table, gold: Gold) -> None:
         """Take the labels and the size of the whole training set, before the first `update`."""
         self.add_labels(gold.labels)
-        if any(map(len, docs)):
-            self._n_tokens = int(self._augmented(gold.onto(read_docs(docs))).is_word.sum())
+        if len(table.orths):
+            self._n_tokens = int(self._augmented(gold.onto(table)).is_word.sum())
 
     def update(self, table: Table, gold: Gold) -> float:
         """Learn from some docs once, and return their loss. CRFsuite has learnt all in `fit`."""
@@ -73,13 +83,13 @@ class Training:
         inputs, masks, _ = self.encode(table, gold, min_count=1)
         if self._settings.trainer == "online":
             return self._epoch(inputs, masks)
-        labeller = self.recogniser.labeller
-        if not labeller.weights.transitions.any():
+        tagger = self.tagger
+        if not tagger.weights.transitions.any():
             raise ValueError(
                 "CRFsuite learns from all examples at once: give them to `nlp.initialize` or `fit`."
             )
-        transitions = Transitions(labeller.weights.transitions, labeller.scheme)
-        scores = score(inputs, labeller.weights.emissions)
+        transitions = Transitions(tagger.weights.transitions, tagger.scheme)
+        scores = score(inputs, tagger.weights.emissions)
         return loss_and_gradients(scores, inputs.bounds, transitions, masks)[0]
 
     def fit(self, table: Table, gold: Gold, track: Track) -> None:
@@ -87,17 +97,17 @@ class Training:
         settings = self._settings
         inputs, masks, _ = self.encode(table, gold, settings.min_count)
         self._n_tokens = inputs.n_tokens
-        n_epochs = self.regimen.n_epochs(inputs.n_tokens)
+        n_epochs = self.hyperparameters.n_epochs(inputs.n_tokens)
         if settings.trainer == "crfsuite":
             from skipner_spacy.crf import crfsuite  # scikit-learn takes a second to import
 
-            weights = self.recogniser.labeller.weights
-            rho1, rho2 = self.schedule.rho1, self.schedule.rho2
+            weights = self.tagger.weights
+            rho1, rho2 = self.online_settings.rho1, self.online_settings.rho2
             crfsuite.train(weights, inputs, masks, rho1=rho1, rho2=rho2, n_steps=n_epochs)
         else:
             for _ in track(range(n_epochs), "Training", n_epochs):
                 self._epoch(inputs, masks)
-        self.recogniser.labeller.forget()
+        self.tagger.weights_changed()
 
     def _augmented(self, table: Table) -> Table:
         augment = self._settings.augment
@@ -107,16 +117,16 @@ class Training:
 
     def encode(self, table: Table, gold: Gold, min_count: int) -> tuple[Inputs, Masks, Ints]:
         """Return what a trainer reads, and the number of each sequence's doc or copy of one."""
-        labeller = self.recogniser.labeller
+        tagger = self.tagger
         self.add_labels(gold.labels)
-        usual = set(labeller.labels) - self._inherited
+        usual = set(tagger.labels) - self._inherited
         marked = [usual if labels is None else labels for labels in gold.marked_labels]
         marked = marked[: table.documents[-1] + 1]
         table = self._augmented(gold.onto(table))
         self._n_docs += len(marked)
-        tokens, rows = self.recogniser.prepare(table)
-        inputs = labeller.extractor.training_inputs(tokens, labeller.weights, min_count=min_count)
-        masks = gold_masks(table, rows, labeller.scheme, labeller.labels, marked)
+        tokens, rows = self._prepare(table)
+        inputs = tagger.extractor.training_inputs(tokens, tagger.weights, min_count=min_count)
+        masks = gold_masks(table, rows, tagger.scheme, tagger.labels, marked)
         return inputs, masks, tokens.documents
 
     def _frozen_tags(self) -> Ints:
@@ -125,26 +135,28 @@ class Training:
         Only differences between tags count, so the others can still learn anything, and the choice
         between O and such a label stays just as it was.
         """
-        labeller = self.recogniser.labeller
-        kept = [labeller.labels.index(label) for label in self._inherited]
-        return np.flatnonzero(np.isin(labeller.scheme.labels, [-1, *kept] if kept else []))
+        tagger = self.tagger
+        kept = [tagger.labels.index(label) for label in self._inherited]
+        return np.flatnonzero(np.isin(tagger.scheme.labels, [-1, *kept] if kept else []))
 
     def _epoch(self, inputs: Inputs, masks: Masks) -> float:
-        labeller = self.recogniser.labeller
+        tagger = self.tagger
         if self._trainer is None:
-            self._trainer = OnlineTrainer(labeller.weights, self.schedule, n_tokens=self._n_tokens)
-        labeller.forget()
+            self._trainer = OnlineTrainer(
+                tagger.weights, self.online_settings, n_tokens=self._n_tokens
+            )
+        tagger.weights_changed()
         self._trainer.frozen = self._frozen_tags()
-        return self._trainer.update(inputs, masks, labeller.scheme, self.dropout)
+        return self._trainer.update(inputs, masks, tagger.scheme, self.dropout)
 
 
-def _shadow_outside(labeller: Labeller, first_tag: int) -> None:
+def _shadow_outside(tagger: Tagger, first_tag: int) -> None:
     """Start new tags with half of O's weights, and a bias against them.
 
     At zero they would be far behind O on some tokens and close on others, and what it takes to win
     a few examples would win many tokens that no example shows.
     """
-    weights, extractor = labeller.weights, labeller.extractor
+    weights, extractor = tagger.weights, tagger.extractor
     weights.emissions[:, first_tag:] = weights.emissions[:, :1] / 2
     (rows,) = weights.find(extractor.read_types([""])[0].hashes)
     for row, (template, _) in zip(rows, extractor.type_slots.owners, strict=True):

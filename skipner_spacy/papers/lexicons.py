@@ -19,7 +19,7 @@ from skipner_spacy.lexicon.tagged import TaggedCorpus
 from skipner_spacy.papers.word2vec import Algorithm, train_word2vec
 from skipner_spacy.project.plans import digest_data
 from skipner_spacy.project.recipe import Recipe
-from skipner_spacy.project.steps import count_recipe, recipe_taggers
+from skipner_spacy.project.steps import count_recipe, recipe_annotators
 
 Part = Literal["case", "tags", "phrases"]
 
@@ -43,7 +43,7 @@ class Lexicons:
             [(entry.kind, digest_data(entry.data)) for entry in recipe.taxonomy],
             recipe.min_instances,
             recipe.teacher.max_words,
-            recipe_taggers(recipe, work).versions,
+            recipe_annotators(recipe, work).versions,
         ]
         self._clusters = [recipe.vectors.clusters, recipe.vectors.seed]
 

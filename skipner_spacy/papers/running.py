@@ -16,6 +16,11 @@ from skipner_spacy.project.recipe import Recipe
 FOLDER = "report"
 
 
+def open_cache(work: Path) -> Cache:
+    """Return the results that reports on a recipe have kept."""
+    return Cache(work / FOLDER / "cache")
+
+
 def run_report(recipe: Recipe, work: Path, *, n_jobs: int, track: Track) -> list[Chapter]:
     """Write the report into `work`, where the steps up to baseline have run."""
     has_semantics = recipe.model.features == SEMANTIC
@@ -26,7 +31,7 @@ def run_report(recipe: Recipe, work: Path, *, n_jobs: int, track: Track) -> list
         )
     if not (work / "baseline").is_dir():
         raise ValueError(f"{work / 'baseline'} is missing. Run `spacy project run report`.")
-    folder, cache = work / FOLDER, Cache(work / FOLDER / "cache")
+    folder, cache = work / FOLDER, open_cache(work)
     trials = Trials(recipe, work, cache, track)
     # Data that is missing fails here, and not after an hour.
     _ = trials.sets, list(map(identify_vectors, recipe.report.vectors))

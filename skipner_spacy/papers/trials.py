@@ -11,9 +11,9 @@ import numpy as np
 import spacy
 from spacy.tokens import Doc
 
-from skipner_spacy.core.arrays import Ints
-from skipner_spacy.core.cache import Cache
-from skipner_spacy.core.digests import digest_path
+from skipner_spacy.core.arrays import Floats, Ints
+from skipner_spacy.core.cache import Cache, digest_path
+from skipner_spacy.core.metrics import Score, bootstrap, f_scores, interval
 from skipner_spacy.core.progress import Track
 from skipner_spacy.corpus.annotators import builtin_for
 from skipner_spacy.features.presets import PRESETS
@@ -21,11 +21,11 @@ from skipner_spacy.formats.labelled.speech import speech_form
 from skipner_spacy.model.settings import Settings
 from skipner_spacy.papers.findings import Difference
 from skipner_spacy.pipeline.builtin import tagger_path
-from skipner_spacy.project.convert import read_docs, read_entries
+from skipner_spacy.project.convert import read_docbin, read_entries
 from skipner_spacy.project.plans import digest_data
 from skipner_spacy.project.recipe import Labelled, Recipe
 from skipner_spacy.project.steps import with_own_tagger
-from skipner_spacy.training.evaluation import N_RESAMPLES, Evaluation, Score
+from skipner_spacy.training.evaluation import Evaluation
 from skipner_spacy.training.pipelines import train_pipeline
 from skipner_spacy.training.scoring import evaluate
 
@@ -76,24 +76,12 @@ def difference(
     """
     counts = np.array([[trial.counts(label) for label in labels] for trial in (*better, *worse)])
     signs = np.array([1] * len(better) + [-1] * len(worse))
-    n_units = counts.shape[3]
-    # Most units have no entities, and only have to be drawn.
-    matters = counts.any(axis=(0, 1, 2, 4))
-    counts = counts[:, :, :, matters].astype(np.float64)
 
-    def measure(repeats: Ints) -> float:
-        n_correct, n_predicted, n_gold = np.moveaxis(repeats[matters] @ counts, -1, 0)
-        scores = 200 * n_correct / np.maximum(n_predicted + n_gold, 1)
-        return float(signs @ scores.mean(axis=(1, 2)))
+    def measure(totals: Ints) -> Floats:
+        return 100 * f_scores(totals).mean(axis=(-2, -1)) @ signs
 
-    random = np.random.default_rng(0)
-    resampled = [
-        measure(np.bincount(random.integers(n_units, size=n_units), minlength=n_units))
-        for _ in range(N_RESAMPLES)
-    ]
-    return Difference(
-        measure(np.ones(n_units, int)), *np.percentile(resampled, [2.5, 97.5]).tolist()
-    )
+    by_unit = np.moveaxis(counts, 3, 0)
+    return Difference(float(measure(by_unit.sum(axis=0))), *interval(measure(bootstrap(by_unit))))
 
 
 @dataclass(frozen=True)
@@ -110,7 +98,7 @@ class Trials:
         """The recipe's own data, and then the further sets of its report."""
         recipe, nlp = self.recipe, spacy.blank(self.recipe.lang)
         own = [self.work / "labelled" / f"{name}.spacy" for name in ("train", "test")]
-        train, test = (read_docs(path, nlp) for path in own)
+        train, test = (read_docbin(path, nlp) for path in own)
         sets = [Data(_names(recipe.test), train, test, list(map(digest_path, own)))]
         form: Callable[[Doc], Doc] = speech_form if recipe.speech else lambda doc: doc
         for split in recipe.report.sets:

@@ -1,6 +1,5 @@
 """Finding the entities in docs, and writing them there."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
@@ -10,20 +9,14 @@ import numpy as np
 from spacy.attrs import ENT_ID, ENT_IOB, ENT_KB_ID, ENT_TYPE
 from spacy.tokens import Doc, Span, SpanGroup
 
-from skipner_spacy.core.arrays import Floats, Ints
-from skipner_spacy.core.conventions import IOB_BEGIN, IOB_INSIDE, IOB_OUTSIDE
-from skipner_spacy.crf.lattice import Lattice
-from skipner_spacy.crf.spans import (
-    likely_spans,
-    posterior_spans,
-    span_probabilities,
-    viterbi_spans,
-    without_overlaps,
-)
-from skipner_spacy.model.entity_model import Recogniser
-from skipner_spacy.model.gold import is_preset, preset_masks
+from skipner_spacy.core.conventions import IOB_BEGIN, IOB_INSIDE, IOB_OUTSIDE, IOB_UNSET
+from skipner_spacy.model.decoding import output_labels
+from skipner_spacy.model.entity_model import EntityModel
+from skipner_spacy.model.explanation import Explanation, Question
+from skipner_spacy.model.masks import is_preset, keeps_presets
 from skipner_spacy.model.settings import Settings
 from skipner_spacy.pipeline.confidence import confidence_key, forget_confidences
+from skipner_spacy.pipeline.tables import table_for
 
 # (start, end, label, probability), in a doc's tokens. The probability is NaN if not asked for.
 Found = tuple[int, int, str, float]
@@ -38,69 +31,42 @@ class Prediction:
     keeps_presets: bool = False
 
 
-def output_labels(labels: Sequence[str], settings: Settings) -> list[str | None]:
-    """Return what each of a model's labels is written as, or `None` if it is dropped."""
-    return [settings.label_map.get(label, label) or None for label in labels]
-
-
-def label_numbers(labels: Sequence[str], settings: Settings) -> dict[str, int]:
-    """Return the number of each of a model's labels, under its own name and as it is written."""
-    own = {label: number for number, label in enumerate(labels)}
-    written = output_labels(labels, settings)
-    return own | {label: written.index(label) for label in written if label}
-
-
-def predict(recogniser: Recogniser, docs: Sequence[Doc], settings: Settings) -> list[Prediction]:
+def predict_docs(model: EntityModel, docs: Sequence[Doc], settings: Settings) -> list[Prediction]:
+    """Return what the model finds in each doc."""
     predictions = [Prediction() for _ in docs]
     if not docs:
         return predictions
-    labeller = recogniser.labeller
-    table = recogniser.read(docs)
-    tokens, rows = recogniser.prepare(table)
-    masks = None
-    if not settings.overwrite and np.count_nonzero(table.iobs) and is_preset(table.iobs).any():
-        masks = preset_masks(table, rows, labeller.scheme, label_numbers(labeller.labels, settings))
+    table = table_for(model, docs)
+    if keeps_presets(table, settings):
         for number in np.unique(table.documents[is_preset(table.iobs)]):
             predictions[number].keeps_presets = True
-    if not len(tokens.bounds):
-        return predictions
-    lattice = labeller.lattice(tokens, masks)
-    labels = output_labels(labeller.labels, settings)
+    ents, candidates = model.predict(table, settings)
+    labels = output_labels(model.labels, settings)
     offsets = [0, *accumulate(map(len, docs))]
-
-    def place(spans: Ints, probabilities: Floats) -> list[tuple[Prediction, Found]]:
-        if masks is not None:
-            is_new = ~is_preset(table.iobs[rows[spans[:, 0]]])
-            spans, probabilities = spans[is_new], probabilities[is_new]
-        placed = []
-        for (start, end, label), probability in zip(
-            spans.tolist(), probabilities.tolist(), strict=True
-        ):
+    for spans, is_entity in ((ents, True), (candidates, False)):
+        for (start, end, label), probability in zip(*(x.tolist() for x in spans), strict=True):
             if name := labels[label]:
-                first, last = rows.item(start), rows.item(end - 1)
-                number = table.documents.item(first)
-                found = first - offsets[number], last + 1 - offsets[number], name, probability
-                placed.append((predictions[number], found))
-        return placed
-
-    for prediction, found in place(*decode(lattice, settings)):
-        prediction.ents.append(found)
-    if settings.spans_key is not None:
-        for prediction, found in place(*likely_spans(lattice, settings.spans_threshold)):
-            prediction.candidates.append(found)
+                number = table.documents.item(start)
+                found = predictions[number].ents if is_entity else predictions[number].candidates
+                found.append((start - offsets[number], end - offsets[number], name, probability))
     return predictions
 
 
-def decode(lattice: Lattice, settings: Settings) -> tuple[Ints, Floats]:
-    """Return the spans that the settings choose, and their probabilities."""
-    if settings.threshold is not None:
-        spans, probabilities = likely_spans(lattice, settings.threshold)
-        stays = without_overlaps(spans, probabilities)
-        return spans[stays], probabilities[stays]
-    spans = viterbi_spans(lattice) if settings.decoding == "viterbi" else posterior_spans(lattice)
-    if settings.confidence_attr is None:
-        return spans, np.full(len(spans), math.nan)
-    return spans, span_probabilities(lattice, spans)
+def explain_span(
+    model: EntityModel, span: Span, settings: Settings, against: str | None
+) -> Explanation:
+    """Explain a span. Entities that others set, which have no confidence, count as presets."""
+    doc, attr = span.doc, settings.confidence_attr
+    table = table_for(model, [doc])
+    is_free = np.full(len(doc), settings.overwrite)
+    for ent in doc.ents:
+        is_ours = not attr or confidence_key(ent, attr) in doc.user_data
+        if is_ours or (ent.start < span.end and span.start < ent.end):
+            is_free[ent.start : ent.end] = True
+    is_free[span.start : span.end] = True
+    table.iobs[is_free] = table.ent_types[is_free] = IOB_UNSET
+    question = Question(span.text, span.start, span.end, span.label_, against)
+    return model.explain(table, question, settings)
 
 
 def annotate(doc: Doc, prediction: Prediction, settings: Settings) -> None:

@@ -11,9 +11,8 @@ from skipner_spacy.knowledge.compiler import load_network
 from skipner_spacy.knowledge.network import Network
 from skipner_spacy.knowledge.wordnet import locate_wordnet
 from skipner_spacy.lexicon.phrases import Phrases
-from skipner_spacy.model.entity_model import Recogniser
+from skipner_spacy.model.entity_model import EntityModel
 from skipner_spacy.model.settings import TrainingSettings
-from skipner_spacy.model.tagger import Labeller
 from skipner_spacy.pipeline.builtin import BUILTIN, LANGUAGE, open_lexicon, open_tagger
 from skipner_spacy.pipeline.upstream import COMPONENTS
 
@@ -21,6 +20,7 @@ Resource = TypeVar("Resource")
 
 
 def check_language(settings: TrainingSettings, lang: str) -> None:
+    """Refuse the shipped English resources for another language."""
     if lang == LANGUAGE:
         return
     if BUILTIN in (settings.lexicons or ()):
@@ -40,7 +40,7 @@ def check_language(settings: TrainingSettings, lang: str) -> None:
         )
 
 
-def new_recogniser(settings: TrainingSettings, lang: str) -> Recogniser:
+def new_model(settings: TrainingSettings, lang: str) -> EntityModel:
     """Return a model with no labels and zero weights."""
     preset = PRESETS[settings.features]
     is_english = lang == LANGUAGE
@@ -58,9 +58,9 @@ def new_recogniser(settings: TrainingSettings, lang: str) -> Recogniser:
         network=_open_network(settings),
         upstream=tuple(sorted(set(settings.upstream))),
     )
-    labeller = Labeller(preset.templates(resources), resources, settings.scheme or preset.scheme)
-    _check_upstream(labeller)
-    return Recogniser(labeller, None if pos in ("none", "upstream") else open_tagger(pos))
+    pos_tagger = None if pos in ("none", "upstream") else open_tagger(pos)
+    scheme = settings.scheme or preset.scheme
+    return _check_upstream(EntityModel.untrained(preset, resources, scheme, pos_tagger))
 
 
 def without_held(settings: TrainingSettings, held: Collection[str]) -> TrainingSettings:
@@ -74,43 +74,33 @@ def without_held(settings: TrainingSettings, held: Collection[str]) -> TrainingS
     return settings.model_copy(update={"lexicons": lexicons, "names": names})
 
 
-def resumed_recogniser(base: Recogniser, settings: TrainingSettings) -> Recogniser:
+def resumed_model(base: EntityModel, settings: TrainingSettings) -> EntityModel:
     """Return a copy of a model that also reads the lexicons and lists that the settings add."""
-    old = base.labeller
-    if settings.scheme not in (None, old.scheme.name):
-        raise ValueError(
-            f"The model has the scheme {old.scheme.name}, which resuming cannot change."
-        )
-    old_pos = "none" if not old.resources.has_pos else "upstream" if base.tagger is None else None
+    if settings.scheme not in (None, base.scheme):
+        raise ValueError(f"The model has the scheme {base.scheme}, which resuming cannot change.")
+    old_pos = (
+        "none" if not base.resources.has_pos else "upstream" if base.pos_tagger is None else None
+    )
     new_pos = settings.pos if settings.pos in ("none", "upstream") else None
     if settings.pos and new_pos != old_pos and not _wants_semantics(settings):
         raise ValueError(f'The model was not trained with pos = "{settings.pos}". Leave it unset.')
-    lexicons = {lexicon.to_bytes(): lexicon for lexicon in old.resources.lexicons.values()}
-    name_lists = {names.text.tobytes(): names for names in old.resources.name_lists.values()}
+    lexicons = {lexicon.to_bytes(): lexicon for lexicon in base.resources.lexicons.values()}
+    name_lists = {names.text.tobytes(): names for names in base.resources.name_lists.values()}
     for lexicon in map(open_lexicon, settings.lexicons or ()):
         lexicons.setdefault(lexicon.to_bytes(), lexicon)
     for names in (read_names(Path(name)) for name in settings.names):
         name_lists.setdefault(names.text.tobytes(), names)
-    network, tagger = old.resources.network or _open_network(settings), base.tagger
-    if network and not old.resources.has_pos and settings.pos != "upstream":
+    network, tagger = base.resources.network or _open_network(settings), base.pos_tagger
+    if network and not base.resources.has_pos and settings.pos != "upstream":
         tagger = open_tagger(settings.pos or BUILTIN)
     resources = Resources(
         _numbered("lexicon", list(lexicons.values())),
         _numbered("names", list(name_lists.values())),
-        old.resources.has_pos or network is not None,
+        base.resources.has_pos or network is not None,
         network,
-        tuple(sorted({*old.resources.upstream, *settings.upstream})),
+        tuple(sorted({*base.resources.upstream, *settings.upstream})),
     )
-    added = resources.columns().keys() - old.resources.columns().keys()
-    templates = old.extractor.templates + [
-        template
-        for template in PRESETS[settings.features].templates(resources)
-        if added.intersection(part.column for part in template.parts)
-    ]
-    labeller = Labeller(templates, resources, old.scheme.name, old.labels)
-    labeller.weights = old.weights.pruned()
-    _check_upstream(labeller)
-    return Recogniser(labeller, tagger)
+    return _check_upstream(base.extended(PRESETS[settings.features], resources, tagger))
 
 
 def _wants_semantics(settings: TrainingSettings) -> bool:
@@ -125,14 +115,14 @@ def _open_network(settings: TrainingSettings) -> Network | None:
     return load_network(locate_wordnet(settings.wordnet), overlap=settings.senses == "lesk")
 
 
-def _check_upstream(labeller: Labeller) -> None:
-    read = {part.column for template in labeller.extractor.templates for part in template.parts}
-    for component in labeller.resources.upstream:
-        if COMPONENTS[component].column not in read:
+def _check_upstream(model: EntityModel) -> EntityModel:
+    for component in model.resources.upstream:
+        if COMPONENTS[component].column not in model.columns:
             raise ValueError(
                 f'The setting upstream has "{component}", which none of these features read. '
                 'Leave it out, or use the features "semantic".'
             )
+    return model
 
 
 def read_names(path: Path) -> Phrases:

@@ -4,7 +4,7 @@ import functools
 from pathlib import Path
 
 from skipner_spacy.lexicon.lexicon import Lexicon
-from skipner_spacy.model.entity_model import TAGGER_FILE, Recogniser
+from skipner_spacy.model.entity_model import TAGGER_FILE, EntityModel
 from skipner_spacy.model.pos import PosTagger
 
 BUILTIN = "builtin"
@@ -14,23 +14,24 @@ LABELS = ("LOC", "MISC", "ORG", "PER")
 
 
 @functools.cache
-def shipped_recogniser() -> Recogniser:
-    """It is shared by all pipelines, so training works on a copy."""
-    return Recogniser.load(FOLDER)
+def shipped_model() -> EntityModel:
+    """Return the shipped model. All pipelines share it, so training works on a copy."""
+    return EntityModel.load(FOLDER)
 
 
 def open_lexicon(name: str) -> Lexicon:
-    """`name` is "builtin" or a folder."""
+    """Return the lexicon in a folder, or the shipped one for "builtin"."""
     return _shipped_lexicon() if name == BUILTIN else Lexicon.load(Path(name))
 
 
 def open_tagger(name: str) -> PosTagger:
+    """Return the POS tagger in a file, or the shipped one for "builtin"."""
     path = tagger_path(name)
     return PosTagger.from_bytes(path.read_bytes(), str(path))
 
 
 def tagger_path(name: str) -> Path:
-    """`name` is "builtin" or a file."""
+    """Return the file that the setting `pos` names."""
     path = FOLDER / TAGGER_FILE if name == BUILTIN else Path(name)
     if not path.is_file():
         raise ValueError(

@@ -1,6 +1,7 @@
-"""The spaCy component. It only connects settings, docs and the recogniser."""
+"""The spaCy component. It only connects settings, docs and the model."""
 
 import copy
+import functools
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -12,24 +13,22 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples, validate_get_examples
 
 from skipner_spacy.core.progress import Track, quietly
-from skipner_spacy.model.entity_model import Recogniser
-from skipner_spacy.model.explanation import Explanation, explain
-from skipner_spacy.model.gold import Gold, read_gold
-from skipner_spacy.model.settings import Settings, TrainingSettings, check
-from skipner_spacy.model.table import Table, read_docs
-from skipner_spacy.model.trainer import Training
+from skipner_spacy.core.validation import check
+from skipner_spacy.model.decoding import label_numbers, output_labels
+from skipner_spacy.model.entity_model import EntityModel
+from skipner_spacy.model.explanation import Explanation
+from skipner_spacy.model.settings import Settings, TrainingSettings
 from skipner_spacy.pipeline import builtin, saving
 from skipner_spacy.pipeline.annotation import (
     Prediction,
     annotate,
-    label_numbers,
-    output_labels,
-    predict,
+    explain_span,
+    predict_docs,
 )
 from skipner_spacy.pipeline.assembly import (
     check_language,
-    new_recogniser,
-    resumed_recogniser,
+    new_model,
+    resumed_model,
     without_held,
 )
 from skipner_spacy.pipeline.confidence import register_confidence
@@ -40,15 +39,14 @@ from skipner_spacy.pipeline.examples import (
     warn_of_unscored,
     with_upstream,
 )
+from skipner_spacy.pipeline.references import read_gold
+from skipner_spacy.pipeline.tables import docs_to_table
+from skipner_spacy.pipeline.training_run import NO_ENTITIES, TrainingRun
 
 # Enough to spread the cost of a call, and little enough to stay in the CPU's cache.
 _BATCH_TOKENS = 4_000
 # What a bare `nlp.initialize()` passes on.
 _DUMMY_TEXT = "x y z "
-_NO_ENTITIES = (
-    "The training data has no entities in its {} docs. "
-    "Set `doc.ents`, or give Examples whose reference has them."
-)
 
 
 class SkipNerCRF(Pipe):
@@ -67,14 +65,11 @@ class SkipNerCRF(Pipe):
         self._nlp = nlp
         self._configured = copy.deepcopy(settings)
         self._checked: tuple[dict[str, Any] | None, Settings] = (None, Settings())
-        self._own: Recogniser | None = None
+        self._own: EntityModel | None = None
         self._sources: tuple[str, ...] = ()
-        self._training: Training | None = None
-        self._has_warned = False
+        self._run: TrainingRun | None = None
         self._added_labels: list[str] = []
         self._resumes = False
-        # CRFsuite learns from all examples at once, when the first update asks.
-        self._pending: list[Example] | None = None
         _ = self.settings
 
     @property
@@ -89,7 +84,7 @@ class SkipNerCRF(Pipe):
         return self._checked[1]
 
     @property
-    def recogniser(self) -> Recogniser:
+    def entity_model(self) -> EntityModel:
         """The model that was trained or loaded or, failing that, the shipped one."""
         if self._own is not None:
             return self._own
@@ -98,7 +93,7 @@ class SkipNerCRF(Pipe):
                 f"{self.name} is not trained, and the shipped model is for English, not for "
                 f'"{self._nlp.lang}". Call `fit` or run `skipner train --lang {self._nlp.lang}`.'
             )
-        return builtin.shipped_recogniser()
+        return builtin.shipped_model()
 
     @property
     def _is_english(self) -> bool:
@@ -108,7 +103,7 @@ class SkipNerCRF(Pipe):
     def label_data(self) -> list[str]:
         """The labels as they are trained, before `label_map`."""
         shipped = builtin.LABELS if self._is_english else ()
-        labels = shipped if self._own is None else self._own.labeller.labels
+        labels = shipped if self._own is None else self._own.labels
         known = label_numbers(labels, self.settings)
         return [*labels, *(label for label in self._added_labels if label not in known)]
 
@@ -118,10 +113,12 @@ class SkipNerCRF(Pipe):
         return tuple(sorted(set(filter(None, output_labels(self.label_data, self.settings)))))
 
     def __call__(self, doc: Doc) -> Doc:
+        """Set the doc's entities."""
         self.set_annotations([doc], self.predict([doc]))
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """Set the entities of a stream of docs, in batches."""
         for docs in _batches(stream, batch_size):
             try:
                 self.set_annotations(docs, self.predict(docs))
@@ -132,9 +129,10 @@ class SkipNerCRF(Pipe):
 
     def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
         """Return what is found in each doc, and leave the docs as they are."""
-        return predict(self.recogniser, docs, self.settings)
+        return predict_docs(self.entity_model, docs, self.settings)
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Prediction]) -> None:
+        """Write what `predict` found on the docs."""
         settings = self.settings
         for doc, prediction in zip(docs, predictions, strict=True):
             annotate(doc, prediction, settings)
@@ -145,7 +143,7 @@ class SkipNerCRF(Pipe):
         A span with no label is tried with its likeliest. The rival is the label `against`, or "O"
         for no entity; by default no entity for a found span, and the best path for a missed one.
         """
-        return explain(self.recogniser, span, self.settings, against)
+        return explain_span(self.entity_model, span, self.settings, against)
 
     def fit(
         self,
@@ -162,18 +160,15 @@ class SkipNerCRF(Pipe):
         configured = self.settings.model_dump(include=set(TrainingSettings.model_fields))
         chosen = check(TrainingSettings, configured | settings, f"{self.name}.fit")
         items = check_labelled(docs)
-        training = self._start(chosen, resume=resume)
-        table, gold = self._read(training, items)
-        gold.warn_of_misfits()
-        if not (gold.labels if resume else gold.ent_types.any()):
-            raise ValueError(_NO_ENTITIES.format(len(items)))
-        training.fit(table, gold, track)
-        self._adopt(training, chosen, resume=resume)
-        self._training, self._added_labels = None, []
+        run = self._start(chosen, resume=resume)
+        run.fit(items, track)
+        self._adopt(run, chosen, resume=resume)
+        self._run, self._added_labels = None, []
         return self
 
     @property
     def is_trainable(self) -> bool:
+        """Tells spaCy to call `update`."""
         return True
 
     def add_label(self, label: str) -> int:
@@ -181,8 +176,8 @@ class SkipNerCRF(Pipe):
         if not isinstance(label, str) or not label:
             raise ValueError(f"A label must be a string that is not empty, not {label!r}.")
         is_new = label not in (*self.label_data, *self.labels)
-        if self._training is not None:
-            self._training.add_labels([self._own_names(self._training).get(label, label)])
+        if self._run is not None:
+            self._run.add_labels([label])
         self._added_labels = list(dict.fromkeys([*self._added_labels, label]))
         return int(is_new)
 
@@ -199,22 +194,20 @@ class SkipNerCRF(Pipe):
         examples = list(get_examples())
         validate_get_examples(lambda: examples, f"{self.name}.initialize")
         docs = model_inputs(examples)
-        gold = read_gold(examples, read_docs(docs))
-        gold.warn_of_misfits()
+        gold = read_gold(examples, table := docs_to_table(docs))
+        gold.warn_of_misaligned()
         if not gold.labels and not labels:
             if not gold.iobs.any():
                 if docs[0].text != _DUMMY_TEXT:
-                    warnings.warn(_NO_ENTITIES.format(len(docs)), stacklevel=2)
+                    warnings.warn(NO_ENTITIES.format(len(docs)), stacklevel=2)
                 return
             if not self._added_labels:
-                raise ValueError(_NO_ENTITIES.format(len(docs)))
+                raise ValueError(NO_ENTITIES.format(len(docs)))
         self._nlp = nlp or self._nlp
-        training = self._start(self.settings, resume=False)
-        training.add_labels(labels or ())
-        training.expect(docs, gold)
-        self._adopt(training, self.settings, resume=False)
-        self._has_warned = bool(gold.misfits)
-        self._pending = examples if self.settings.trainer == "crfsuite" else None
+        run = self._start(self.settings, resume=False)
+        run.add_labels(labels or ())
+        run.expect(examples, table, gold)
+        self._adopt(run, self.settings, resume=False)
 
     def update(
         self,
@@ -231,18 +224,11 @@ class SkipNerCRF(Pipe):
         losses.setdefault(self.name, 0.0)
         if not any(eg.reference.has_annotation("ENT_IOB") for eg in examples):
             return losses
-        if (training := self._training) is None:
+        if (run := self._run) is None:
             resume = self._resumes or self._own is not None
-            training = self._start(self.settings, resume=resume)
-            self._adopt(training, self.settings, resume=resume)
-        if self._pending:
-            training.fit(*self._read(training, self._pending), quietly)
-            self._pending = None
-        table, gold = self._read(training, examples)
-        if gold.misfits and not self._has_warned:
-            gold.warn_of_misfits()
-            self._has_warned = True
-        losses[self.name] += training.update(table, gold)
+            run = self._start(self.settings, resume=resume)
+            self._adopt(run, self.settings, resume=resume)
+        losses[self.name] += run.update(examples)
         return losses
 
     def finish_update(self, sgd: Any) -> None:
@@ -254,38 +240,27 @@ class SkipNerCRF(Pipe):
 
     @_rehearsal_model.setter
     def _rehearsal_model(self, _: None) -> None:
-        self._resumes, self._training = True, None
+        self._resumes, self._run = True, None
 
-    def _start(self, settings: TrainingSettings, *, resume: bool) -> Training:
+    def _start(self, settings: TrainingSettings, *, resume: bool) -> TrainingRun:
         lang = self._nlp.lang or "xx"
         check_language(settings, lang)
-        training = Training(
-            resumed_recogniser(self.recogniser, without_held(settings, self._sources))
+        model = (
+            resumed_model(self.entity_model, without_held(settings, self._sources))
             if resume
-            else new_recogniser(settings, lang),
-            settings,
+            else new_model(settings, lang)
         )
-        own_names = self._own_names(training)
-        training.add_labels(own_names.get(label, label) for label in self._added_labels)
-        return training
+        annotate_upstream = functools.partial(with_upstream, nlp=self._nlp, pipe=self)
+        run = TrainingRun(model, settings, self.settings, annotate_upstream)
+        run.add_labels(self._added_labels)
+        return run
 
-    def _adopt(self, training: Training, settings: TrainingSettings, *, resume: bool) -> None:
+    def _adopt(self, run: TrainingRun, settings: TrainingSettings, *, resume: bool) -> None:
         sources = [*(self._sources if resume else ()), *(settings.lexicons or ()), *settings.names]
-        self._own, self._sources = training.recogniser, tuple(dict.fromkeys(sources))
-        self._training, self._pending, self._has_warned = training, None, False
-
-    def _own_names(self, training: Training) -> dict[str, str]:
-        """Data may have a label as `label_map` writes it, which must not become a rival label."""
-        labels = training.recogniser.labeller.labels
-        numbers = label_numbers(labels, self.settings)
-        return {name: labels[number] for name, number in numbers.items() if name not in labels}
-
-    def _read(self, training: Training, items: Sequence[Doc | Example]) -> tuple[Table, Gold]:
-        recogniser = training.recogniser
-        table = recogniser.read(with_upstream(model_inputs(items), recogniser, self._nlp, self))
-        return table, read_gold(items, table).renamed(self._own_names(training))
+        self._own, self._sources, self._run = run.model, tuple(dict.fromkeys(sources)), run
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        """Return the scorer's results, with the gold labels renamed by `label_map`."""
         examples = list(examples)
         validate_examples(examples, f"{self.name}.score")
         if self.scorer is None:
@@ -295,15 +270,19 @@ class SkipNerCRF(Pipe):
         return dict(self.scorer(scored, **kwargs))
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """Return the model and the changed settings as bytes."""
         return saving.files_to_bytes(self._to_files())
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "SkipNerCRF":
+        """Load what `to_bytes` returned."""
         return self._restore(*saving.read_bytes(data, f"the bytes of {self.name}"))
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Save the model and the changed settings in a folder."""
         saving.write_folder(Path(path), self._to_files())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SkipNerCRF":
+        """Load what `to_disk` saved."""
         return self._restore(*saving.read_folder(Path(path)))
 
     def _to_files(self) -> saving.Files:
@@ -318,21 +297,21 @@ class SkipNerCRF(Pipe):
                 if value != self._configured.get(key)
             },
         )
-        return saving.to_files(state, self.recogniser if state.has_model else None)
+        return saving.to_files(state, self.entity_model if state.has_model else None)
 
-    def _restore(self, state: saving.State, recogniser: Recogniser | None) -> "SkipNerCRF":
+    def _restore(self, state: saving.State, model: EntityModel | None) -> "SkipNerCRF":
         # A setting that is overridden on loading stays so.
         changes = {k: new for k, (old, new) in state.changes.items() if self.cfg.get(k) == old}
         check(Settings, self.cfg | changes, f"The saved settings of {self.name}")
         self.cfg.update(changes)
-        self._own, self._sources = recogniser, state.sources
-        self._added_labels, self._training, self._pending = state.added_labels, None, None
+        self._own, self._sources = model, state.sources
+        self._added_labels, self._run = state.added_labels, None
         _ = self.settings
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A run of training stays behind, and a new process registers the extension again."""
-        state = vars(self) | {"_training": None, "_pending": None, "_checked": (None, Settings())}
+        state = vars(self) | {"_run": None, "_checked": (None, Settings())}
         # `Pipe` keeps the name outside the instance's dictionary.
         return Pipe.__new__, (type(self),), (self.name, state)
 

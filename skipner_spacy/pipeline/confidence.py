@@ -13,12 +13,13 @@ def confidence_key(span: Span, attr: str) -> Any:
 
 
 def forget_confidences(doc: Doc, attr: str) -> None:
+    """Remove the confidences of the doc's entities."""
     for ent in doc.ents:
         doc.user_data.pop(confidence_key(ent, attr), None)
 
 
 def register_confidence(attr: str) -> None:
-    """Another package's default or getter stays, for the spans that we did not find."""
+    """Register the extension. Another package's getter stays, for the spans that are not ours."""
     if not Span.has_extension(attr):
         Span.set_extension(attr, default=None)
     _, method, getter, setter = Span.get_extension(attr)

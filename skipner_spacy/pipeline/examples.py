@@ -7,12 +7,13 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from skipner_spacy.model.entity_model import Recogniser
-from skipner_spacy.model.gold import marked_labels
+from skipner_spacy.model.entity_model import EntityModel
+from skipner_spacy.pipeline.references import marked_labels
 from skipner_spacy.pipeline.upstream import COMPONENTS
 
 
 def check_labelled(items: Iterable[Doc | Example]) -> list[Doc | Example]:
+    """Return the training data as a list, or raise if it is empty or of another type."""
     items = list(items)
     for item in items:
         if not isinstance(item, Doc | Example):
@@ -27,14 +28,11 @@ def model_inputs(items: Sequence[Doc | Example]) -> list[Doc]:
     return [item if isinstance(item, Doc) else item.predicted for item in items]
 
 
-def with_upstream(
-    docs: list[Doc], recogniser: Recogniser, nlp: Language, pipe: object
-) -> list[Doc]:
+def with_upstream(docs: list[Doc], model: EntityModel, nlp: Language, pipe: object) -> list[Doc]:
     """Replace each doc that lacks what the model reads with a copy that earlier components have
     annotated. spaCy runs none on training examples unless they are `annotating_components`."""
-    resources = recogniser.labeller.resources
-    needs = [COMPONENTS[kind].has_run for kind in resources.upstream]
-    if resources.has_pos and recogniser.tagger is None:
+    needs = [COMPONENTS[kind].has_run for kind in model.resources.upstream]
+    if model.reads_upstream_pos:
         needs.append(lambda doc: doc.has_annotation("TAG") or doc.has_annotation("POS"))
     lacking = sorted({i for has_run in needs for i, doc in enumerate(docs) if not has_run(doc)})
     copies = [docs[i].copy() for i in lacking]

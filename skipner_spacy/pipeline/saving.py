@@ -1,4 +1,4 @@
-"""A saved component: the recogniser's files and one of its own, in a folder or in bytes."""
+"""A saved component: the model's files and one of its own, in a folder or in bytes."""
 
 import json
 from collections.abc import Callable
@@ -8,10 +8,11 @@ from typing import Any
 
 import srsly
 
+from skipner_spacy.core.file_formats import COMPONENT
 from skipner_spacy.core.files import replacing
-from skipner_spacy.core.storage import FORMAT_VERSION
-from skipner_spacy.model.entity_model import Recogniser
-from skipner_spacy.model.settings import Checked, check
+from skipner_spacy.core.storage import blaming_file
+from skipner_spacy.core.validation import Checked, check
+from skipner_spacy.model.entity_model import EntityModel
 
 STATE_FILE = "component.json"
 
@@ -21,7 +22,6 @@ Files = dict[str, bytes]
 class State(Checked):
     """What a component knows besides its model and the pipeline's config."""
 
-    format: int = FORMAT_VERSION
     has_model: bool
     added_labels: list[str]
     # The lexicons and lists of which the model has a copy, as the settings named them.
@@ -30,12 +30,15 @@ class State(Checked):
     changes: dict[str, tuple[Any, Any]]
 
 
-def to_files(state: State, recogniser: Recogniser | None) -> Files:
-    files = recogniser.to_files() if recogniser else {}
-    return files | {STATE_FILE: state.model_dump_json().encode()}
+def to_files(state: State, model: EntityModel | None) -> Files:
+    """Return the content of each file, by its name."""
+    files = model.to_files() if model else {}
+    values = {"format": COMPONENT.version, **state.model_dump(mode="json")}
+    return files | {STATE_FILE: json.dumps(values).encode()}
 
 
 def files_to_bytes(files: Files) -> bytes:
+    """Return the files as one string of bytes."""
     return bytes(srsly.msgpack_dumps(files))
 
 
@@ -50,7 +53,8 @@ def write_folder(folder: Path, files: Files) -> None:
             path.unlink()
 
 
-def read_bytes(data: bytes, source: str) -> tuple[State, Recogniser | None]:
+def read_bytes(data: bytes, source: str) -> tuple[State, EntityModel | None]:
+    """Return what `files_to_bytes` saved. `source` names it in messages."""
     try:
         files = dict(srsly.msgpack_loads(data))
     except (ValueError, TypeError) as error:
@@ -58,7 +62,9 @@ def read_bytes(data: bytes, source: str) -> tuple[State, Recogniser | None]:
     return _from_files(lambda name: files.get(name, b""), source)
 
 
-def read_folder(folder: Path) -> tuple[State, Recogniser | None]:
+def read_folder(folder: Path) -> tuple[State, EntityModel | None]:
+    """Return what `write_folder` saved."""
+
     def read(name: str) -> bytes:
         path = folder / Path(name).name
         if not path.is_file():
@@ -68,17 +74,14 @@ def read_folder(folder: Path) -> tuple[State, Recogniser | None]:
     return _from_files(read, str(folder))
 
 
-def _from_files(read: Callable[[str], bytes], source: str) -> tuple[State, Recogniser | None]:
+def _from_files(read: Callable[[str], bytes], source: str) -> tuple[State, EntityModel | None]:
     problem = f"Cannot load {STATE_FILE} in {source}"
     data = read(STATE_FILE)
     try:
         values = dict(json.loads(data))
     except (ValueError, TypeError, RecursionError) as error:
         raise ValueError(f"{problem}: it is damaged or incomplete.") from error
-    if (version := values.get("format", FORMAT_VERSION)) != FORMAT_VERSION:
-        raise ValueError(
-            f"{problem}: it has format {version}, and this release reads format {FORMAT_VERSION}. "
-            "Upgrade skipner-spacy."
-        )
+    with blaming_file(f"{STATE_FILE} in {source}"):
+        COMPONENT.migrate(values, {})
     state = check(State, values, f"{problem}, which is damaged")
-    return state, Recogniser.from_files(read, source) if state.has_model else None
+    return state, EntityModel.from_files(read, source) if state.has_model else None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from spacy.attrs import DEP, HEAD, LEMMA
+from spacy.attrs import DEP, HEAD, LEMMA, POS, TAG
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
@@ -20,6 +20,8 @@ _MAX_NAME_DEPTH = 4
 
 
 class Component(NamedTuple):
+    """How to read what a kind of component writes."""
+
     column: str  # one that it fills
     has_run: Callable[[Doc], bool]
     read: Callable[[Sequence[Doc]], dict[str, Hashes]]
@@ -38,6 +40,12 @@ def read_upstream(docs: Sequence[Doc], components: Iterable[str]) -> dict[str, H
             )
         given |= read(docs)
     return given
+
+
+def read_pos(docs: Sequence[Doc]) -> dict[str, Hashes]:
+    """Return the column `pos`: each token's fine tag or, where it has none, its coarse one."""
+    fine, coarse = np.concatenate([doc.to_array([TAG, POS]) for doc in docs]).T
+    return {"pos": np.where(fine != 0, fine, coarse)}
 
 
 def _read_lemmas(docs: Sequence[Doc]) -> dict[str, Hashes]:

@@ -1,9 +1,8 @@
 """The step convert: a recipe's labelled data into `.spacy` files, and its text into shards."""
 
-import hashlib
-import shutil
 import warnings
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -11,13 +10,14 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
+from skipner_spacy.core.cache import Cache
 from skipner_spacy.core.conventions import MARKED_LABELS
 from skipner_spacy.core.files import replacing
 from skipner_spacy.core.progress import Track
 from skipner_spacy.corpus.known_names import KnownNames
 from skipner_spacy.corpus.silver import label_silver
 from skipner_spacy.formats.corpus.shards import read_shard, write_shards
-from skipner_spacy.formats.corpus.text import read_text
+from skipner_spacy.formats.corpus.text import read_documents
 from skipner_spacy.formats.labelled import map_labels, read_labelled, write_labelled
 from skipner_spacy.formats.labelled.speech import speech_form
 from skipner_spacy.knowledge.definitions import find_definition
@@ -42,8 +42,8 @@ def convert(work: Path, *, n_jobs: int, track: Track) -> None:
         if known:
             known.write_lists(draft)
             # A lexicon gains more from each name that the teacher finds than it loses by errors.
-            known.mend(silver[f"{SILVER}:teacher"], doubts_words=True)
-            known.mend(silver[f"{SILVER}:student"], doubts_words=False)
+            known.correct(silver[f"{SILVER}:teacher"], doubts_words=True)
+            known.correct(silver[f"{SILVER}:student"], doubts_words=False)
 
     parts = {
         "train": recipe.train,
@@ -95,24 +95,23 @@ def _read_known_names(
 
 
 def _write_text(recipe: Recipe, work: Path, track: Track) -> dict[str, list[Path]]:
-    """Return each entry's shards. A folder is named for its digest, so a rerun keeps it."""
-    (work / "text").mkdir(parents=True, exist_ok=True)
-    folders = {}
-    for data in track(recipe.text, "Converting text", len(recipe.text)):
-        digest = hashlib.sha256(f"{data} {digest_data(data)}".encode()).hexdigest()
-        folders[data] = folder = work / "text" / f"{Path(data).stem}-{digest[:12]}"
-        if not folder.exists():
-            is_source = source_name(data)
-            documents = (
-                read_text_source(data, downloads_folder(work))
-                if is_source
-                else read_text(Path(data))
-            )
-            with replacing(folder) as draft:
-                if not write_shards(documents, draft, prefix="shard"):
-                    raise ValueError(f"{data} holds no text.")
-    for stale in set((work / "text").glob("*/")).difference(folders.values()):
-        shutil.rmtree(stale)
+    """Return the shards of each entry of the recipe's `text`."""
+
+    def write(data: str, folder: Path) -> None:
+        downloads = downloads_folder(work)
+        documents = (
+            read_text_source(data, downloads) if source_name(data) else read_documents(Path(data))
+        )
+        if not write_shards(documents, folder, prefix="shard"):
+            raise ValueError(f"{data} holds no text.")
+
+    cache = Cache(work / "text")
+    cache.root.mkdir(parents=True, exist_ok=True)
+    folders = {
+        data: cache.folder(Path(data).stem, [data, digest_data(data)], partial(write, data))
+        for data in track(recipe.text, "Converting text", len(recipe.text))
+    }
+    cache.keep_only(folders.values())
     return {data: sorted(folder.glob("*.txt")) for data, folder in folders.items()}
 
 
@@ -137,7 +136,7 @@ def _read_silver(
             n_jobs=n_jobs,
             track=track,
         )
-        docs = [doc for path in paths for doc in read_docs(path, nlp)]
+        docs = [doc for path in paths for doc in read_docbin(path, nlp)]
         if not any(doc.ents for doc in docs):
             raise ValueError(
                 f"The silver data from {data} has no entities. The text must have case, and the "
@@ -161,6 +160,6 @@ def _warn_of_absent(labels: Iterable[str], docs: Iterable[Doc], setting: str) ->
         )
 
 
-def read_docs(path: Path, nlp: Language) -> list[Doc]:
+def read_docbin(path: Path, nlp: Language) -> list[Doc]:
     """Read a `.spacy` file of our own, which may be empty."""
     return list(DocBin().from_disk(path).get_docs(nlp.vocab))

@@ -8,11 +8,12 @@ import json
 from pathlib import Path
 from typing import Any
 
-from skipner_spacy.core.digests import digest_path
+from skipner_spacy.core.cache import digest_path
 from skipner_spacy.core.files import replacing
 from skipner_spacy.core.progress import Track
+from skipner_spacy.core.validation import check
 from skipner_spacy.corpus.teacher import identify_teacher
-from skipner_spacy.model.settings import TrainingSettings, check
+from skipner_spacy.model.settings import TrainingSettings
 from skipner_spacy.pipeline.builtin import BUILTIN, FOLDER
 from skipner_spacy.project.fetch import SOURCES, fetch_source
 from skipner_spacy.project.recipe import Recipe, source_name

@@ -15,9 +15,10 @@ from pydantic import (
 )
 from spacy.util import get_lang_class
 
+from skipner_spacy.core.validation import Checked, check
 from skipner_spacy.formats.inputs import read_text
 from skipner_spacy.lexicon.settings import CountSettings, VectorSettings
-from skipner_spacy.model.settings import Checked, Settings, TrainingSettings, check
+from skipner_spacy.model.settings import Settings, TrainingSettings
 from skipner_spacy.pipeline.builtin import LANGUAGE
 from skipner_spacy.project.fetch import SOURCES
 

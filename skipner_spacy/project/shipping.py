@@ -13,8 +13,6 @@ from skipner_spacy.project.plans import read_plan, sources_of
 
 MAX_BYTES = 30_000_000
 _MODEL_CARD = "README.md"
-# Weights are rounded to the step, and an attribute with none above the floor is dropped.
-_STEP, _FLOOR = 1 / 32, 1 / 16
 
 
 def ship(work: Path, folder: Path = builtin.FOLDER) -> int:
@@ -24,11 +22,11 @@ def ship(work: Path, folder: Path = builtin.FOLDER) -> int:
         raise ValueError(f"The terms of {', '.join(closed)} do not allow shipping a model.")
     if not (tagger := work / "tagger" / TAGGER_FILE).exists():
         raise ValueError(f"{work} has no POS tagger to ship. Choose a recipe with a `tagger`.")
-    recogniser = find_pipe(spacy.load(work / "model")).recogniser
-    if tuple(recogniser.labeller.labels) != builtin.LABELS:
+    model = find_pipe(spacy.load(work / "model")).entity_model
+    if tuple(model.labels) != builtin.LABELS:
         raise ValueError(f"The shipped model must have the labels {', '.join(builtin.LABELS)}.")
-    recogniser.labeller.weights = recogniser.labeller.weights.pruned(step=_STEP, floor=_FLOOR)
-    files = recogniser.to_files() | {TAGGER_FILE: tagger.read_bytes()}
+    model.compact()
+    files = model.to_files() | {TAGGER_FILE: tagger.read_bytes()}
     if (size := sum(map(len, files.values()))) > MAX_BYTES:
         raise ValueError(f"The model has {size:,} bytes, and the limit is {MAX_BYTES:,}.")
     files[_MODEL_CARD] = (builtin.FOLDER / _MODEL_CARD).read_bytes()

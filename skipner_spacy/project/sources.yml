@@ -113,18 +113,6 @@ dbpedia_types:
   n_bytes: 3322664
   digest: 1a613d1a3c76404f1886429e30ae508eb926eb70d974bbaa51b6de42f0071b97
 
-conceptnet_sample:
-  about: an excerpt of ConceptNet, too small to learn from
-  credit: ConceptNet
-  terms: CC BY-SA 4.0
-  shippable: false
-  repo: commonsense/conceptnet5
-  commit: fda1b39607ea6f07e41ddce22d9d5f8360ded581
-  members: ["testdata/reference/assertions/assertions.csv"]
-  n_files: 1
-  n_bytes: 206460
-  digest: e0143b52b05d93b246e21f533035e677ef0f1a1fb094b79ce87a1b0e89307108
-
 swda:
   about: Switchboard transcripts
   credit: the Switchboard Dialog Act Corpus, as prepared by Nathan Duran

@@ -8,16 +8,19 @@ import spacy
 
 from skipner_spacy.core.files import replacing
 from skipner_spacy.core.progress import Track
-from skipner_spacy.corpus.annotators import Taggers, builtin_for
+from skipner_spacy.corpus.annotators import Annotators, builtin_for
 from skipner_spacy.corpus.lexicon_job import count_text
 from skipner_spacy.features.presets import PRESETS
+from skipner_spacy.formats.inputs import errors_at
 from skipner_spacy.lexicon.build import Statistics, learn_lexicon
 from skipner_spacy.lexicon.lexicon import FILE_NAME
 from skipner_spacy.model.entity_model import TAGGER_FILE
 from skipner_spacy.model.pos import PosTagger
 from skipner_spacy.model.settings import TrainingSettings
 from skipner_spacy.pipeline.loading import load_pipeline
-from skipner_spacy.project.convert import read_docs, read_taxonomy_entry
+from skipner_spacy.pipeline.tables import docs_to_table
+from skipner_spacy.pipeline.upstream import read_pos
+from skipner_spacy.project.convert import read_docbin, read_taxonomy_entry
 from skipner_spacy.project.plans import read_plan
 from skipner_spacy.project.recipe import Recipe
 from skipner_spacy.training import scoring
@@ -34,8 +37,9 @@ def baseline(work: Path, *, track: Track) -> None:
     nlp = spacy.blank(recipe.lang)
     with replacing(work / "tagger") as draft:
         draft.mkdir()
-        if docs := read_docs(work / "labelled" / "tagger.spacy", nlp):
-            (draft / TAGGER_FILE).write_bytes(PosTagger.train(docs, track).to_bytes())
+        if docs := read_docbin(work / "labelled" / "tagger.spacy", nlp):
+            tagger = PosTagger.train(docs_to_table(docs, read_pos(docs)), track)
+            (draft / TAGGER_FILE).write_bytes(tagger.to_bytes())
     teacher = recipe.teacher.model
     lists = sorted(path.as_posix() for path in work.glob("labelled/names/*.txt"))
     for name, data, settings in (
@@ -44,11 +48,10 @@ def baseline(work: Path, *, track: Track) -> None:
     ):
         with replacing(work / name) as draft:
             draft.mkdir()
-            if settings and (docs := read_docs(work / "labelled" / f"{data}.spacy", nlp)):
-                if not any(doc.ents for doc in docs):
-                    raise ValueError(f"The data that the {name} learns from has no entities.")
-                settings = with_own_tagger(settings, work)
-                train_pipeline(docs, recipe.lang, settings, track=track).to_disk(draft)
+            if settings and (docs := read_docbin(work / "labelled" / f"{data}.spacy", nlp)):
+                with errors_at(f"The {name}"):
+                    settings = with_own_tagger(settings, work)
+                    train_pipeline(docs, recipe.lang, settings, track=track).to_disk(draft)
 
 
 def lexicon(work: Path, *, n_jobs: int, track: Track) -> None:
@@ -61,9 +64,9 @@ def lexicon(work: Path, *, n_jobs: int, track: Track) -> None:
             learn_lexicon(statistics, recipe.vectors, n_jobs=n_jobs, track=track).save(draft)
 
 
-def recipe_taggers(recipe: Recipe, work: Path) -> Taggers:
+def recipe_annotators(recipe: Recipe, work: Path) -> Annotators:
     has_own_teacher = has_pipeline(work / "teacher")
-    return Taggers(
+    return Annotators(
         lang=recipe.lang,
         tagger=_own_tagger(work) or builtin_for(recipe.lang),
         teacher=str(work / "teacher") if has_own_teacher else recipe.teacher.pipeline,
@@ -73,12 +76,12 @@ def recipe_taggers(recipe: Recipe, work: Path) -> Taggers:
 
 
 def count_recipe(recipe: Recipe, work: Path, *, n_jobs: int, track: Track) -> Statistics:
-    taggers = recipe_taggers(recipe, work)
+    annotators = recipe_annotators(recipe, work)
     taxonomies = [read_taxonomy_entry(entry, work) for entry in recipe.taxonomy]
     return count_text(
         _shards(work),
         work / "tagged",
-        taggers,
+        annotators,
         taxonomies,
         recipe.counts,
         min_instances=recipe.min_instances,
@@ -94,7 +97,7 @@ def train(work: Path, *, track: Track) -> None:
     if (work / "lexicon" / FILE_NAME).exists() and PRESETS[settings.features].reads_lexicons:
         lexicons = [*(settings.lexicons or ()), (work / "lexicon").as_posix()]
         settings = settings.model_copy(update={"lexicons": lexicons})
-    docs = read_docs(work / "labelled" / "train.spacy", spacy.blank(recipe.lang))
+    docs = read_docbin(work / "labelled" / "train.spacy", spacy.blank(recipe.lang))
     nlp = train_pipeline(docs, recipe.lang, settings, resume=recipe.resume, track=track)
     save_pipeline(nlp, work / "model")
 
@@ -105,11 +108,11 @@ def evaluate(work: Path, *, track: Track) -> dict[str, Evaluation]:
     evaluations = {}
     for name in ["baseline", "model"] if has_pipeline(work / "baseline") else ["model"]:
         nlp = load_pipeline(str(work / name))
-        docs = read_docs(work / "labelled" / "test.spacy", nlp)
+        docs = read_docbin(work / "labelled" / "test.spacy", nlp)
         # This step depends on the model, and so on all that the model was made from.
         if name == "model" and read_plan(work, "train").resume:
             # An inherited label that the data never shows is no mistake.
-            mark_labels(docs, docs + read_docs(work / "labelled" / "train.spacy", nlp))
+            mark_labels(docs, docs + read_docbin(work / "labelled" / "train.spacy", nlp))
         evaluations[name] = scoring.evaluate(nlp, docs, ignore_the=recipe.zero_shot, track=track)
     scores = {name: evaluation.to_json() for name, evaluation in evaluations.items()}
     with replacing(work / "scores.json") as draft:

@@ -3,38 +3,17 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-import numpy as np
-from numpy.typing import NDArray
-
-N_RESAMPLES = 1000
+from skipner_spacy.core.arrays import Ints
+from skipner_spacy.core.metrics import Score, bootstrap, f_scores, interval
 
 MistakeKind = Literal["missed", "spurious", "wrong label", "wrong boundary"]
 Unit = Literal["document", "sequence"]
 
 
 @dataclass(frozen=True)
-class Score:
-    """Counts of entities, with precision, recall and F1 from 0 to 1."""
-
-    n_correct: int
-    n_predicted: int
-    n_gold: int
-
-    @property
-    def p(self) -> float:
-        return self.n_correct / max(self.n_predicted, 1)
-
-    @property
-    def r(self) -> float:
-        return self.n_correct / max(self.n_gold, 1)
-
-    @property
-    def f(self) -> float:
-        return 2 * self.n_correct / max(self.n_predicted + self.n_gold, 1)
-
-
-@dataclass(frozen=True)
 class Entity:
+    """An entity as an error report shows it."""
+
     text: str
     label: str
 
@@ -58,7 +37,7 @@ class Evaluation:
     """
 
     labels: list[str]
-    counts: NDArray[np.int64]
+    counts: Ints
     unit: Unit
     errors: list[Mistake]
 
@@ -69,6 +48,7 @@ class Evaluation:
 
     @property
     def per_label(self) -> dict[str, Score]:
+        """The score of each label."""
         totals = self.counts.sum(axis=0).tolist()
         return {label: Score(*row) for label, row in zip(self.labels, totals, strict=True)}
 
@@ -77,13 +57,8 @@ class Evaluation:
         counts = self.counts.sum(1) if label is None else self.counts[:, self.labels.index(label)]
         if len(counts) < 2 or not counts.any():
             return None
-        # Most units have the same counts as some other, so draw how often each kind comes up.
-        kinds, n_units = np.unique(counts, axis=0, return_counts=True)
-        rng = np.random.default_rng(seed)
-        draws = rng.multinomial(len(counts), n_units / len(counts), N_RESAMPLES) @ kinds
-        scores = [Score(*draw).f for draw in draws.tolist() if any(draw)]
-        low, high = np.percentile(scores, [2.5, 97.5]).tolist()
-        return low, high
+        draws = bootstrap(counts, seed)
+        return interval(f_scores(draws[draws.any(axis=1)]))
 
     def to_json(self, *, errors: bool = False) -> dict[str, Any]:
         """Return spaCy's keys, `None` where there was nothing to count, and some of our own."""

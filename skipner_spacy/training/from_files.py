@@ -9,10 +9,11 @@ from spacy.tokens import Doc
 
 from skipner_spacy.core.conventions import MARKED_LABELS
 from skipner_spacy.core.progress import Track, quietly
+from skipner_spacy.core.validation import check
 from skipner_spacy.formats.labelled import read_labelled
 from skipner_spacy.formats.labelled.labels import LabelMap
 from skipner_spacy.formats.labelled.speech import speech_form
-from skipner_spacy.model.settings import Settings, check
+from skipner_spacy.model.settings import Settings
 from skipner_spacy.pipeline.builtin import LANGUAGE
 from skipner_spacy.pipeline.loading import find_pipe, load_pipeline
 from skipner_spacy.training.evaluation import Evaluation

@@ -11,6 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from skipner_spacy.core.conventions import IOB_UNSET, MARKED_LABELS
+from skipner_spacy.core.metrics import count_spans
 from skipner_spacy.core.progress import Track, quietly
 from skipner_spacy.formats.labelled import LabelMap
 from skipner_spacy.formats.labelled.docs import split_sequences
@@ -91,7 +92,7 @@ def score(
     """
     unit: Unit = "document" if len(gold_docs) >= MIN_RESAMPLED_DOCS else "sequence"
     n_units = 0
-    tallies: list[tuple[int, str, int]] = []
+    sides: tuple[list[tuple[int, _Mention]], ...] = ([], [])
     errors: list[Mistake] = []
     for number, pair in enumerate(zip(gold_docs, predicted_docs, strict=True), 1):
         gold, predicted = map(_Letters, pair)
@@ -101,17 +102,19 @@ def score(
         found = gold.scorable(predicted.mentions(ignore_the, label_map or {}))
         sequences = split_sequences(gold.doc) if unit == "sequence" else [gold.doc[:]]
         starts = [gold.offsets[sequence.start] for sequence in sequences]
-        for column, mentions in enumerate([wanted.keys() & found.keys(), found, wanted]):
-            for mention in mentions:
-                row = n_units + bisect_right(starts, mention.start) - 1
-                tallies.append((row, mention.label, column))
+        for side, mentions in zip(sides, (wanted, found), strict=True):
+            side += [(n_units + bisect_right(starts, m.start) - 1, m) for m in mentions]
         n_units += len(starts)
         errors += _mistakes(wanted, found, gold, number)
 
-    labels = sorted({label for _, label, _ in tallies})
-    counts = np.zeros((n_units, len(labels), 3), np.int64)
-    for row, label, column in tallies:
-        counts[row, bisect_left(labels, label), column] += 1
+    labels = sorted({mention.label for side in sides for _, mention in side})
+    rows = (
+        [(start, end, row * len(labels) + labels.index(label)) for row, (start, end, label) in side]
+        for side in sides
+    )
+    gold_rows, found_rows = (np.array(each, dtype=np.int64).reshape(-1, 3) for each in rows)
+    counts = count_spans(gold_rows, found_rows, n_units * len(labels))
+    counts = counts.reshape(n_units, len(labels), 3)
     evaluation = Evaluation(labels, counts, unit, errors)
     if not evaluation.overall.n_gold:
         warnings.warn("The data has no entities, so the scores say nothing.", stacklevel=2)

@@ -2,7 +2,6 @@
 
 import csv
 import itertools
-import json
 import statistics
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,10 +10,15 @@ from typing import NamedTuple
 import joblib
 from spacy.tokens import Doc
 
+from skipner_spacy.core.cache import Cache
 from skipner_spacy.core.files import replacing
 from skipner_spacy.core.progress import Track, quietly
+from skipner_spacy.core.validation import check
 from skipner_spacy.model.folds import N_FOLDS, Fit, Problem, fit_fold, pose_problem
-from skipner_spacy.model.settings import Settings, check
+from skipner_spacy.model.settings import Settings
+from skipner_spacy.pipeline.assembly import check_language, new_model
+from skipner_spacy.pipeline.references import read_gold
+from skipner_spacy.pipeline.tables import table_for
 from skipner_spacy.training.pipelines import check_output, new_pipeline
 
 GRID = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0)
@@ -36,6 +40,7 @@ class Point(NamedTuple):
     cpu_seconds: float
 
     def applied_to(self, settings: Settings) -> Settings:
+        """Return the settings with this point's values, and the decoding that scored it."""
         chosen = {name: getattr(self, name) for name in ("features", "rho1", "rho2", "epochs")}
         return settings.model_copy(update=chosen | {"decoding": "posterior"})
 
@@ -75,23 +80,19 @@ def tune(
     check_output(folder, [_FITS_FOLDER], "result of tuning")
     points = []
     for name, variant in variants.items():
-        problem = pose_problem(docs, lang, variant)
-        kept = folder / _FITS_FOLDER / f"{name}-{joblib.hash(problem)}"
-        kept.mkdir(parents=True, exist_ok=True)
-        paths = {
-            (fold, *rhos): kept / "fold={},rho1={},rho2={}.json".format(fold, *rhos)
-            for fold in range(n_folds)
-            for rhos in grid
-        }
-        due = [task for task, path in paths.items() if not path.exists()]
+        problem = read_problem(docs, lang, variant)
+        cache = Cache(folder / _FITS_FOLDER / f"{name}-{joblib.hash(problem)}")
+        cache.root.mkdir(parents=True, exist_ok=True)
+        tasks = [(fold, *rhos) for fold in range(n_folds) for rhos in grid]
+        due = [task for task in tasks if not cache.path("fit", task, ".json").exists()]
         runs = joblib.Parallel(n_jobs, return_as="generator_unordered")(
             joblib.delayed(_fit)(problem, task) for task in due
         )
+        # A cluster's workers need not see the folder, so the fits are saved here.
         for task, fit in track(runs, f"Fitting {name}", len(due)):
-            with replacing(paths[task]) as draft:
-                draft.write_text(json.dumps(fit._asdict()), encoding="utf-8")
+            cache.value("fit", task, fit._asdict)
         for rho1, rho2 in grid:
-            fits = [_read_fit(paths[fold, rho1, rho2]) for fold in range(n_folds)]
+            fits = [Fit(**cache.value("fit", (fold, rho1, rho2), dict)) for fold in range(n_folds)]
             points.append(_average(name, rho1, rho2, fits))
     _write_table(points, folder / TABLE_FILE)
     # Of equal scores, the smaller model wins.
@@ -100,15 +101,24 @@ def tune(
     return points
 
 
+def read_problem(docs: Sequence[Doc], lang: str, settings: Settings) -> Problem:
+    """Return the docs' features and labels, dealt into ten parts."""
+    docs = [doc for doc in docs if any(not token.is_space for token in doc)]
+    if (n_labelled := sum(bool(doc.ents) for doc in docs)) < N_FOLDS:
+        raise ValueError(
+            f"Cross-validation deals whole documents into {N_FOLDS} parts, and only {n_labelled} "
+            "have entities. Give more, or split long ones into several."
+        )
+    check_language(settings, lang)
+    model = new_model(settings, lang)
+    table = table_for(model, docs)
+    gold = read_gold(docs, table)
+    gold.warn_of_misaligned()
+    return pose_problem(model, table, gold, settings)
+
+
 def _fit(problem: Problem, task: tuple[int, float, float]) -> tuple[tuple[int, float, float], Fit]:
     return task, fit_fold(problem, *task)
-
-
-def _read_fit(path: Path) -> Fit:
-    try:
-        return Fit(**json.loads(path.read_bytes()))
-    except (ValueError, TypeError) as error:
-        raise ValueError(f"{path} is damaged. Delete it, and run again.") from error
 
 
 def _average(features: str, rho1: float, rho2: float, fits: list[Fit]) -> Point:

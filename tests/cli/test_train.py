@@ -42,7 +42,7 @@ def entities(text, model="model"):
 
 
 def resources():
-    return find_pipe(spacy.load("model")).recogniser.labeller.resources
+    return find_pipe(spacy.load("model")).entity_model.resources
 
 
 @pytest.mark.parametrize("options", ["", "--trainer crfsuite --features baseline"])

@@ -26,7 +26,7 @@ def mended(*docs, doubts_words=True):
         spans = [doc.char_span(text.index(n), text.index(n) + len(n)) for n in labels]
         doc.set_ents([Span(doc, span.start, span.end, labels[span.text]) for span in spans])
         made.append(doc)
-    KnownNames(PAIRS, CONCEPTS, person="PER").mend(made, doubts_words=doubts_words)
+    KnownNames(PAIRS, CONCEPTS, person="PER").correct(made, doubts_words=doubts_words)
     return [" ".join(token.ent_type_ or token.ent_iob_ or "?" for token in doc) for doc in made]
 
 

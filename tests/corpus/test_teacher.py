@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 import spacy
 
-from skipner_spacy.corpus.annotators import Taggers
+from skipner_spacy.corpus.annotators import Annotators
 from skipner_spacy.corpus.teacher import identify_teacher, load_teacher
 from skipner_spacy.formats.labelled import read_labelled
 from skipner_spacy.model.pos import PosTagger
 from skipner_spacy.model.settings import Settings
-from skipner_spacy.model.table import read_docs
+from skipner_spacy.pipeline.tables import docs_to_table
 from skipner_spacy.training.pipelines import train_pipeline
 
 ASSETS = Path(__file__).parents[2] / "assets"
@@ -63,10 +63,10 @@ def test_a_worker_refuses_another_version_of_the_teacher(tmp_path):
 def test_a_teacher_with_the_same_tagger_reuses_its_tags_and_finds_the_same_names(tmp_path):
     docs = read_labelled(ASSETS / "test.jsonl", spacy.blank("en"))
     train_pipeline(docs[:40], "en", Settings(features="shape")).to_disk(tmp_path)
-    table = read_docs(docs)
+    table = docs_to_table(docs)
     table = table.take(table.is_word.nonzero()[0])
     table = replace(table, given={"pos": np.zeros_like(table.orths)})
-    both = Taggers(lang="en", tagger="builtin", teacher=str(tmp_path))
+    both = Annotators(lang="en", tagger="builtin", teacher=str(tmp_path))
     pos = both.find_pos(table)
     expected, _ = replace(both, tagger=None).find_names(table, table.is_word, 0 * pos)
     with mock.patch.object(PosTagger, "tag") as tag:

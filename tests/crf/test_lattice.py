@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from scipy.special import logsumexp
 
 from skipner_spacy.crf.lattice import Lattice, Transitions
-from skipner_spacy.crf.online import loss_and_gradients
+from skipner_spacy.crf.loss import loss_and_gradients
 from skipner_spacy.crf.scheme import Masks, Scheme, as_mask
 from skipner_spacy.crf.spans import (
     likely_spans,
@@ -84,15 +84,15 @@ class Case:
 
     def marginals(self):
         marginals = np.zeros(self.scores.shape)
-        for places, paths, chances in self.sequences:
-            np.add.at(marginals, (places, paths), chances[:, None])
+        for places, paths, probabilities in self.sequences:
+            np.add.at(marginals, (places, paths), probabilities[:, None])
         return marginals
 
-    def span_chances(self):
+    def span_probabilities(self):
         by_span = Counter()
-        for places, paths, chances in self.sequences:
-            for path, chance in zip(paths, chances, strict=True):
-                by_span.update(dict.fromkeys(self.spans(places, path), chance))
+        for places, paths, probabilities in self.sequences:
+            for path, probability in zip(paths, probabilities, strict=True):
+                by_span.update(dict.fromkeys(self.spans(places, path), probability))
         return by_span
 
 
@@ -105,8 +105,8 @@ def rows(spans):
 def test_viterbi_finds_the_best_allowed_path(name, seed):
     case = Case(name, seed)
     expected = np.zeros(len(case.scores), dtype=int)
-    for places, paths, chances in case.sequences:
-        expected[places] = paths[chances.argmax()]
+    for places, paths, probabilities in case.sequences:
+        expected[places] = paths[probabilities.argmax()]
     assert case.lattice.best_tags().tolist() == expected.tolist()
 
 
@@ -115,8 +115,8 @@ def test_viterbi_finds_the_best_allowed_path(name, seed):
 def test_expectations_sum_over_all_paths(name, seed):
     case = Case(name, seed)
     steps = np.zeros(case.weights.shape)
-    for _, paths, chances in case.sequences:
-        np.add.at(steps, (paths[:, :-1], paths[:, 1:]), chances[:, None])
+    for _, paths, probabilities in case.sequences:
+        np.add.at(steps, (paths[:, :-1], paths[:, 1:]), probabilities[:, None])
     marginals, counts, log_total = case.lattice.expectations()
     assert marginals == pytest.approx(case.marginals(), abs=1e-5)
     assert counts == pytest.approx(steps, abs=1e-5)
@@ -141,18 +141,22 @@ def test_a_spans_probability_is_that_of_the_paths_that_hold_it(name, seed):
         for start, end in itertools.combinations(range(first, last + 1), 2)
         for label in range(case.scheme.n_labels)
     ]
-    chances = case.span_chances()
+    probabilities = case.span_probabilities()
     found = span_probabilities(case.lattice, np.array(spans))
-    assert found == pytest.approx([chances[span] for span in spans], abs=1e-5)
+    assert found == pytest.approx([probabilities[span] for span in spans], abs=1e-5)
 
 
 @SPAN_SCHEMES
 @given(SEEDS, st.sampled_from([0.001, 0.1, 0.6]))
 def test_likely_spans_are_all_those_above_the_floor(name, seed, floor):
     case = Case(name, seed)
-    expected = {span: chance for span, chance in case.span_chances().items() if chance >= floor}
-    spans, chances = likely_spans(case.lattice, floor)
-    assert dict(zip(rows(spans), chances, strict=True)) == pytest.approx(expected, abs=1e-5)
+    expected = {
+        span: probability
+        for span, probability in case.span_probabilities().items()
+        if probability >= floor
+    }
+    spans, probabilities = likely_spans(case.lattice, floor)
+    assert dict(zip(rows(spans), probabilities, strict=True)) == pytest.approx(expected, abs=1e-5)
 
 
 @SPAN_SCHEMES
@@ -233,9 +237,11 @@ def test_the_loss_is_right_for_full_and_partial_labels_in_one_batch(name, seed):
     places, paths, _ = case.sequences[0]
     case.masks.table[places] = as_mask(np.eye(case.scheme.n_tags, dtype=bool))[paths[0]]
     lattice = case.scores, case.bounds, Transitions(case.weights, case.scheme)
-    emphasis = np.array([2.0, 3.0])[: len(case.bounds)]
-    every, gold = (Lattice(*lattice, masks).expectations(emphasis) for masks in (None, case.masks))
-    loss, *gradients = loss_and_gradients(*lattice, case.masks, emphasis)
+    sample_weight = np.array([2.0, 3.0])[: len(case.bounds)]
+    every, gold = (
+        Lattice(*lattice, masks).expectations(sample_weight) for masks in (None, case.masks)
+    )
+    loss, *gradients = loss_and_gradients(*lattice, case.masks, sample_weight)
     for found, whole, part in zip((*gradients, loss), every, gold, strict=True):
         assert found == pytest.approx(whole - part, abs=1e-4)
 

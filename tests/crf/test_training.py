@@ -10,7 +10,9 @@ from skipner_spacy.core.arrays import join_ranges
 from skipner_spacy.crf import crfsuite
 from skipner_spacy.crf.emissions import Blocks, Inputs, backpropagate, score
 from skipner_spacy.crf.lattice import Lattice, Transitions
-from skipner_spacy.crf.online import OnlineTrainer, Schedule, loss_and_gradients
+from skipner_spacy.crf.loss import loss_and_gradients
+from skipner_spacy.crf.online import OnlineTrainer
+from skipner_spacy.crf.optimiser import TrainerSettings
 from skipner_spacy.crf.scheme import Masks, Scheme, as_mask
 from skipner_spacy.crf.weights import Weights
 
@@ -106,7 +108,7 @@ def train_online(problem, *, n_epochs, weights=None, **settings):
     inputs, masks = problem
     weights = weights or zero_weights()
     n_tokens = int(np.diff(inputs.bounds).sum())
-    schedule = Schedule(learn_rate=0.3, batch_size=n_tokens // 2, **settings)
+    schedule = TrainerSettings(learn_rate=0.3, batch_size=n_tokens // 2, **settings)
     trainer = OnlineTrainer(weights, schedule, n_tokens=n_tokens)
     for _ in range(n_epochs):
         trainer.update(inputs, masks, PLAIN, NO_DROPOUT)

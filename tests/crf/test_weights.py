@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from skipner_spacy.core.file_formats import ENTITY_MODEL
 from skipner_spacy.core.storage import pack, unpacking
 from skipner_spacy.crf.weights import Weights
 
@@ -29,7 +30,10 @@ def blocks(weights):
 @given(st.integers(0, 2**32), st.integers(0, 30), st.integers(1, 9))
 def test_weights_survive_the_sparse_form(seed, n_attributes, n_tags):
     weights = random_weights(seed, n_attributes, n_tags)
-    with unpacking(pack({}, weights.to_arrays()), "weights") as (_, arrays):
+    with unpacking(ENTITY_MODEL, pack(ENTITY_MODEL, {}, weights.to_arrays()), "weights") as (
+        _,
+        arrays,
+    ):
         loaded = Weights.from_arrays(arrays, n_tags)
     assert blocks(loaded) == blocks(weights)
     assert np.array_equal(loaded.transitions, weights.transitions)

@@ -6,7 +6,7 @@ from spacy.vocab import Vocab
 
 from skipner_spacy.lexicon.lexicon import Lexicon
 from skipner_spacy.lexicon.phrases import Phrases
-from skipner_spacy.model.table import read_docs
+from skipner_spacy.pipeline.tables import docs_to_table
 
 WORDS = "we flew to new york fort worth then yorkshire newer do n't u.s wal mart a in on"
 
@@ -36,6 +36,6 @@ def make_tokens():
         docs = [Doc(vocab, words=list(words)) for words in sequences]
         flat = [get_string_id(tag) for of_sequence in tags or () for tag in of_sequence]
         given = {"pos": np.array(flat, dtype=np.uint64)} if tags else {}
-        return read_docs(docs, given).tokens(padding)[0]
+        return docs_to_table(docs, given).tokens(padding)[0]
 
     return make

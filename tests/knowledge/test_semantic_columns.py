@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from spacy.language import Language
 
 from skipner_spacy.model.settings import Settings
-from skipner_spacy.pipeline.assembly import new_recogniser
+from skipner_spacy.pipeline.assembly import new_model
+from skipner_spacy.pipeline.tables import table_for
 
 VOCAB = spacy.blank("xx").vocab
 SEEN = ["chadian", "fijian", "iraqi", "japanese", "kenyan", "maltese", "nepali", "welsh"]
@@ -20,10 +21,10 @@ def read(wordnet, tagged):
 
     def describe(column, *texts, annotations=None, **settings):
         settings = Settings(features="semantic", wordnet=str(wordnet), pos="upstream", **settings)
-        recogniser = new_recogniser(settings, "en")
+        model = new_model(settings, "en")
         docs = [tagged(VOCAB, text, **annotations or {}) for text in texts]
-        tokens, _ = recogniser.prepare(recogniser.read(docs))
-        view, _, _ = recogniser.labeller.extractor.read(tokens)
+        tokens, _ = model.prepare(table_for(model, docs))
+        view, _, _ = model.tagger.extractor.read(tokens)
         places = tokens.orths.nonzero()[0]
         return [view.describe(column, i) if view[column].codes[i] else None for i in places]
 

@@ -6,7 +6,7 @@ import pytest
 import spacy
 
 from skipner_spacy.core.progress import quietly
-from skipner_spacy.corpus.annotators import Taggers
+from skipner_spacy.corpus.annotators import Annotators
 from skipner_spacy.corpus.corpus_pass import tag_corpus
 from skipner_spacy.formats.corpus.shards import Passage, write_shards
 from skipner_spacy.lexicon import vocabulary
@@ -59,12 +59,14 @@ def text():
 def count(tmp_path_factory, teacher):
     """Shard, tag and count some documents."""
 
-    def run(documents, *, n_shards=1, n_jobs=1, taxonomy=None, taggers=None, **settings):
+    def run(documents, *, n_shards=1, n_jobs=1, taxonomy=None, annotators=None, **settings):
         folder = tmp_path_factory.mktemp("corpus")
         shards = [
             write_shards(documents[i::n_shards], folder, prefix=str(i))[0] for i in range(n_shards)
         ]
-        chosen = Taggers(**{"lang": "en", "tagger": None, "teacher": teacher} | (taggers or {}))
+        chosen = Annotators(
+            **{"lang": "en", "tagger": None, "teacher": teacher} | (annotators or {})
+        )
         corpus = tag_corpus(shards, folder, chosen, n_jobs=n_jobs, track=quietly)
         # So few buckets make words collide, and a count quick.
         with mock.patch.object(vocabulary, "_N_BUCKETS", 1009):

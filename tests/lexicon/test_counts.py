@@ -101,7 +101,7 @@ def test_the_limit_on_words_keeps_the_most_frequent(count, text):
 )
 def test_shards_and_processes_change_nothing(count, text, n_jobs, limits):
     options = limits | {"taxonomy": {"city": ["paris"], "hero": ["paris", "ann"]}, "window": 5}
-    options["taggers"] = {"max_taught_words": 3_000}
+    options["annotators"] = {"max_taught_words": 3_000}
     one = count(text.documents, **options)
     many = count(text.documents, n_shards=3, n_jobs=n_jobs, **options)
     assert one.vocabulary.words == many.vocabulary.words
@@ -169,7 +169,7 @@ def test_text_without_case_adds_nothing_to_the_case_counts(count, text, statisti
 
 def test_given_pos_tags_stay_and_the_tagger_does_the_rest(count):
     document = [Passage("the dog", ("ART", "SUBST"))] * 2 + [Passage("the dog barked")] * 2
-    found = count([document], taggers={"tagger": "builtin"})
+    found = count([document], annotators={"tagger": "builtin"})
     row = found.counts[Subset("pos", 0)].toarray()[found.vocabulary.words.index("the")]
     by_tag = dict(zip(found.vocabulary.pos_names, row.tolist(), strict=True))
     assert {tag: n for tag, n in by_tag.items() if n} == {"ART": 2, "DT": 2}
@@ -177,19 +177,19 @@ def test_given_pos_tags_stay_and_the_tagger_does_the_rest(count):
 
 def test_another_pipeline_teaches_a_sample_of_the_stated_size(count, text):
     plain = [[Passage(passage.text) for passage in document] for document in text.documents]
-    found = count(plain, taggers={"max_taught_words": 2_000}, min_count=1)
+    found = count(plain, annotators={"max_taught_words": 2_000}, min_count=1)
     assert found.vocabulary.counts.sum() > 5_000
     assert found.tallies.tags.sum() == pytest.approx(2_000, rel=0.5)
 
 
 def test_a_teacher_that_needs_case_reads_only_cased_documents(count):
     documents = [[Passage("we saw Oslo")] * 2, [Passage("we saw oslo")] * 9]
-    assert count(documents, taggers={"teacher_needs_case": True}).tallies.tags.sum() == 6
+    assert count(documents, annotators={"teacher_needs_case": True}).tallies.tags.sum() == 6
 
 
 def test_another_language_is_split_by_its_own_rules(count):
     document = [Passage("L'Università dell'Aquila è bella")] * 2
-    found = count([document], taggers={"lang": "it", "teacher": None})
+    found = count([document], annotators={"lang": "it", "teacher": None})
     assert set(found.vocabulary.words) == {"l'", "università", "dell'", "aquila", "è", "bella"}
     assert {subset.type for subset, matrix in found.counts.items() if matrix.nnz} == {
         "words",

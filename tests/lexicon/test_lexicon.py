@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from skipner_spacy.core.file_formats import LEXICON
 from skipner_spacy.core.progress import quietly
 from skipner_spacy.core.storage import pack, pack_lines, unpacking
 from skipner_spacy.lexicon.build import learn_lexicon
@@ -43,13 +44,13 @@ def test_a_saved_lexicon_loads_as_it_was(lexicon, tmp_path):
 
 
 def test_a_file_with_any_array_cut_or_missing_is_refused(lexicon):
-    with unpacking(lexicon.to_bytes(), "") as (header, arrays):
+    with unpacking(LEXICON, lexicon.to_bytes(), "") as (header, arrays):
         sound = {name: array for name, array in arrays.items() if name != "header"}
     for name, array in sound.items():
         without = {other: array for other, array in sound.items() if other != name}
         for damaged in (without, sound | {name: array[:-1]}):
             with pytest.raises(ValueError, match="Cannot load mine: "):
-                Lexicon.from_bytes(pack(header, damaged), "mine")
+                Lexicon.from_bytes(pack(LEXICON, header, damaged), "mine")
 
 
 def test_vectors_that_are_not_numbers_are_refused(lexicon):
@@ -92,4 +93,4 @@ def test_the_longest_name_takes_its_tokens_first(n_marks):
     readings = phrases.read(hash_pieces(["new", *"-" * n_marks, "york", "or", "york"]))
     names = [phrases.keys[row] for row in readings.phrases[0, [-3, -1]]]
     assert names == [" new york", " york"]
-    assert not readings.chances[1].any()
+    assert not readings.probabilities[1].any()

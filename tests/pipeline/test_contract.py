@@ -11,6 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc, Span
 
+from skipner_spacy.pipeline.tables import table_for
+
 WORDS = ["john", "smith", "new", "york", "blue", "cross", "dallas", "to", "in", "met", "zzz", "Ann"]
 short_texts = st.lists(st.sampled_from(WORDS), min_size=1, max_size=4)
 texts = st.lists(st.sampled_from([*WORDS, "\n", "\n\n", " ", "🙂", "."]), max_size=12).map(" ".join)
@@ -53,16 +55,16 @@ def layouts(start, end, labels):
 
 def all_paths(nlp, words, keep=lambda layout: True):
     """Return the probability and the tags of each layout, among those that `keep` allows."""
-    recogniser = nlp.get_pipe("skipner_crf").recogniser
-    labeller = recogniser.labeller
-    lattice = labeller.lattice(recogniser.prepare(recogniser.read([Doc(nlp.vocab, words)]))[0])
+    model = nlp.get_pipe("skipner_crf").entity_model
+    tagger = model.tagger
+    lattice = tagger.lattice(model.prepare(table_for(model, [Doc(nlp.vocab, words)]))[0])
     scores = lattice.scores[slice(*lattice.bounds[0])].tolist()
     steps = lattice.transitions.scores.tolist()
     weights, paths = {}, {}
-    for layout in filter(keep, layouts(0, len(words), labeller.labels)):
+    for layout in filter(keep, layouts(0, len(words), tagger.labels)):
         tags = paths[layout] = [0] * len(words)
         for start, end, label in layout:
-            begin, inside, last, unit = labeller.scheme.tags[labeller.labels.index(label)].tolist()
+            begin, inside, last, unit = tagger.scheme.tags[tagger.labels.index(label)].tolist()
             middle = [inside] * (end - start - 2)
             tags[start:end] = [unit] if end - start == 1 else [begin, *middle, last]
         weights[layout] = math.exp(
@@ -73,11 +75,11 @@ def all_paths(nlp, words, keep=lambda layout: True):
     return {layout: weight / total for layout, weight in weights.items()}, paths
 
 
-def span_chances(chances):
+def span_probabilities(probabilities):
     sums = defaultdict(float)
-    for layout, chance in chances.items():
+    for layout, probability in probabilities.items():
         for span in layout:
-            sums[span] += chance
+            sums[span] += probability
     return sums
 
 
@@ -109,20 +111,20 @@ def test_a_second_fit_forgets_the_first_and_one_seed_gives_one_model(
 
 @given(short_texts)
 def test_viterbi_gives_the_likeliest_of_all_paths_with_exact_confidences(nlp, words):
-    chances, _ = all_paths(nlp, words)
+    probabilities, _ = all_paths(nlp, words)
     doc = nlp(Doc(nlp.vocab, words))
-    assert chances[layout_of(doc)] == pytest.approx(max(chances.values()), rel=1e-4)
-    expected = [span_chances(chances)[span] for span in layout_of(doc)]
+    assert probabilities[layout_of(doc)] == pytest.approx(max(probabilities.values()), rel=1e-4)
+    expected = [span_probabilities(probabilities)[span] for span in layout_of(doc)]
     assert [ent._.confidence for ent in doc.ents] == pytest.approx(expected, abs=1e-5)
 
 
 @given(short_texts)
 def test_posterior_decoding_gives_the_legal_path_with_most_right_tags(nlp, words):
-    chances, paths = all_paths(nlp, words)
+    probabilities, paths = all_paths(nlp, words)
     marginals = defaultdict(float)
     for layout, tags in paths.items():
         for place in enumerate(tags):
-            marginals[place] += chances[layout]
+            marginals[place] += probabilities[layout]
     n_right = {layout: sum(map(marginals.get, enumerate(tags))) for layout, tags in paths.items()}
     doc = run(nlp, Doc(nlp.vocab, words), decoding="posterior")
     assert n_right[layout_of(doc)] == pytest.approx(max(n_right.values()), abs=1e-5)
@@ -130,21 +132,25 @@ def test_posterior_decoding_gives_the_legal_path_with_most_right_tags(nlp, words
 
 @given(short_texts)
 def test_candidates_are_all_the_spans_above_their_threshold(nlp, words):
-    chances = span_chances(all_paths(nlp, words)[0])
+    probabilities = span_probabilities(all_paths(nlp, words)[0])
     group = (doc := run(nlp, Doc(nlp.vocab, words), spans_key="sc", spans_threshold=0.01)).spans[
         "sc"
     ]
     spans = [(span.start, span.end, span.label_) for span in group]
-    expected = {span: chance for span, chance in chances.items() if chance >= 0.01}
+    expected = {
+        span: probability for span, probability in probabilities.items() if probability >= 0.01
+    }
     assert dict(zip(spans, group.attrs["scores"], strict=True)) == pytest.approx(expected, abs=1e-5)
     assert group.doc is doc
 
 
 @given(short_texts, st.sampled_from([0.01, 0.2, 0.6, 0.95]))
 def test_a_threshold_takes_the_likeliest_spans_above_it_that_do_not_overlap(nlp, words, threshold):
-    chances, expected = span_chances(all_paths(nlp, words)[0]), []
-    for span in sorted(chances, key=chances.get, reverse=True):
-        if chances[span] >= threshold and all(span[1] <= s or e <= span[0] for s, e, _ in expected):
+    probabilities, expected = span_probabilities(all_paths(nlp, words)[0]), []
+    for span in sorted(probabilities, key=probabilities.get, reverse=True):
+        if probabilities[span] >= threshold and all(
+            span[1] <= s or e <= span[0] for s, e, _ in expected
+        ):
             expected.append(span)
     assert list(layout_of(run(nlp, Doc(nlp.vocab, words), threshold=threshold))) == sorted(expected)
 
@@ -160,15 +166,17 @@ def test_a_preset_leaves_just_the_paths_that_agree_with_it(nlp, words, label, da
             return preset in layout
         return all(e <= start or end <= s for s, e, _ in layout)
 
-    chances, _ = all_paths(nlp, words, agrees)
+    probabilities, _ = all_paths(nlp, words, agrees)
     doc = Doc(nlp.vocab, words)
     span = Span(doc, *preset)
     doc.set_ents([span] if label else [], blocked=[] if label else [span], default="unmodified")
     doc = nlp(doc)
     assert (preset in layout_of(doc)) == bool(label)
     ours = tuple(span for span in layout_of(doc) if span[2] != "PLAN")
-    assert chances[ours] == pytest.approx(max(chances.values()), rel=1e-4)
-    expected = [None if s == preset else span_chances(chances)[s] for s in layout_of(doc)]
+    assert probabilities[ours] == pytest.approx(max(probabilities.values()), rel=1e-4)
+    expected = [
+        None if s == preset else span_probabilities(probabilities)[s] for s in layout_of(doc)
+    ]
     assert [ent._.confidence for ent in doc.ents] == pytest.approx(expected, abs=1e-5)
 
 
@@ -203,23 +211,25 @@ def test_disk_bytes_and_pickle_keep_the_results(nlp, copies, results, text):
 def test_an_explanation_adds_up_to_the_log_odds_of_two_paths(nlp, words, against, data):
     start = data.draw(st.integers(0, len(words) - 1))
     end = data.draw(st.integers(start + 1, len(words)))
-    chances, _ = all_paths(nlp, words)
+    probabilities, _ = all_paths(nlp, words)
     doc, span = nlp(Doc(nlp.vocab, words)), (start, end, "LOC")
 
     def best(keep):
-        return max(chance for layout, chance in chances.items() if keep(layout))
+        return max(probability for layout, probability in probabilities.items() if keep(layout))
 
     if against == "PER":
         rival = best(lambda layout: (start, end, "PER") in layout)
     elif against == "O" or span in layout_of(doc):
         rival = best(lambda layout: all(e <= start or end <= s for s, e, _ in layout))
     else:
-        rival = max(chances.values())
+        rival = max(probabilities.values())
     explanation = nlp.get_pipe("skipner_crf").explain(Span(doc, *span), against=against)
     log_odds = math.log(best(lambda layout: span in layout) / rival)
     assert explanation.margin == pytest.approx(log_odds, abs=1e-3)
     assert sum(reason.weight for reason in explanation.reasons) == pytest.approx(log_odds, abs=1e-3)
-    assert explanation.probability == pytest.approx(span_chances(chances)[span], abs=1e-5)
+    assert explanation.probability == pytest.approx(
+        span_probabilities(probabilities)[span], abs=1e-5
+    )
     assert explanation.found == (span in layout_of(doc))
 
 

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skipner_spacy.core import storage
+from skipner_spacy.core.file_formats import FileFormat
 from skipner_spacy.pipeline.loading import find_pipe, load_pipeline
 
 FILES = ["component.json", "model.npz", "names.npz"]
@@ -75,8 +76,12 @@ def test_a_file_from_another_model_is_refused(blank, corpus, folder, tmp_path_fa
 
 @pytest.mark.parametrize("name", FILES)
 def test_a_newer_format_asks_for_an_upgrade(blank, folder, name):
-    newer = {"format": storage.FORMAT_VERSION + 1}
-    data = json.dumps(newer).encode() if name.endswith("json") else storage.pack(newer, {})
+    newer = {"format": 99}
+    data = (
+        json.dumps(newer).encode()
+        if name.endswith("json")
+        else storage.pack(FileFormat(), newer, {})
+    )
     (folder / name).write_bytes(data)
     with pytest.raises(ValueError, match=rf"{name}.*Upgrade skipner-spacy"):
         blank()[1].from_disk(folder)
@@ -100,7 +105,7 @@ def test_an_altered_byte_is_refused_or_changes_nothing(spare, listed, random, na
     # The zip's own records are at both ends.
     data[random.randrange(-300, 100)] ^= random.randrange(1, 256)
     try:
-        outcome = spare[1].from_bytes(srsly.msgpack_dumps(files)).recogniser.to_files()
+        outcome = spare[1].from_bytes(srsly.msgpack_dumps(files)).entity_model.to_files()
     except ValueError as error:
         assert "Cannot load" in str(error)
     else:

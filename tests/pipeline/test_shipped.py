@@ -88,8 +88,8 @@ def test_a_new_label_changes_no_choice_between_the_shipped_ones(nlp, labelled):
 
 
 def test_the_labels_are_known_without_loading_the_model(nlp, monkeypatch):
-    assert sorted(find_pipe(nlp).recogniser.labeller.labels) == list(builtin.LABELS)
-    monkeypatch.delattr(builtin, "shipped_recogniser")
+    assert sorted(find_pipe(nlp).entity_model.labels) == list(builtin.LABELS)
+    monkeypatch.delattr(builtin, "shipped_model")
     fresh = load_pipeline()
     fresh.initialize()
     assert fresh.pipe_labels == {"skipner_crf": list(builtin.LABELS)}
@@ -98,7 +98,7 @@ def test_the_labels_are_known_without_loading_the_model(nlp, monkeypatch):
 def test_a_saved_pipeline_has_its_own_copy(nlp, results, tmp_path, monkeypatch):
     expected = results(nlp(SENTENCE))
     nlp.to_disk(tmp_path)
-    monkeypatch.delattr(builtin, "shipped_recogniser")
+    monkeypatch.delattr(builtin, "shipped_model")
     assert results(spacy.load(tmp_path)(SENTENCE)) == expected
 
 
@@ -106,4 +106,4 @@ def test_fit_starts_from_zero_weights_and_the_shipped_lexicon(labelled):
     nlp = load_pipeline()
     pipe = find_pipe(nlp).fit([labelled(nlp, "i take [aspirin|DRUG] daily")])
     assert pipe.labels == ("DRUG",)
-    assert pipe.recogniser.to_files()["lexicon.npz"] == builtin.open_lexicon("builtin").to_bytes()
+    assert pipe.entity_model.to_files()["lexicon.npz"] == builtin.open_lexicon("builtin").to_bytes()

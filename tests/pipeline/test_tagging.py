@@ -149,7 +149,7 @@ def test_another_packages_method_is_not_replaced(trained, no_extensions):
     Span.set_extension("confidence", method=lambda span: -1)
     with pytest.raises(ValueError, match="Set confidence_attr"):
         trained()
-    assert trained(confidence_attr="chance")[0]("ask maria").ents[0]._.chance > 0.5
+    assert trained(confidence_attr="chance")[0]("ask maria").ents[0]._.probability > 0.5
 
 
 def test_confidences_can_be_turned_off(trained):

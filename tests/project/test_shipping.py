@@ -56,7 +56,7 @@ def test_the_shipped_files_answer_as_the_model_did_and_keep_the_card(monkeypatch
     assert (SHIPPED / "README.md").read_bytes() == (builtin.FOLDER / "README.md").read_bytes()
     assert (SHIPPED / TAGGER_FILE).read_bytes() == (WORK / "tagger" / TAGGER_FILE).read_bytes()
     monkeypatch.setattr(builtin, "FOLDER", SHIPPED)
-    monkeypatch.setattr(builtin, "shipped_recogniser", builtin.shipped_recogniser.__wrapped__)
+    monkeypatch.setattr(builtin, "shipped_model", builtin.shipped_model.__wrapped__)
     nlp = spacy.blank("en")
     nlp.add_pipe("skipner_crf")
     assert {name: nlp(f"we like {name}").ents[0].label_ for name in NAMES} == NAMES

@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 from weasel.cli.run import project_run
 
 from skipner_spacy.cli.main import app
-from skipner_spacy.core.digests import digest_path
+from skipner_spacy.core.cache import digest_path
 from skipner_spacy.core.progress import quietly
 from skipner_spacy.lexicon import vocabulary
 from skipner_spacy.lexicon.lexicon import Lexicon

@@ -10,7 +10,7 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 
 from skipner_spacy.core.conventions import BREAK, MARKED_LABELS
-from skipner_spacy.training.evaluation import Score
+from skipner_spacy.core.metrics import Score
 from skipner_spacy.training.scoring import evaluate, score
 
 vocab = Vocab()

@@ -9,13 +9,14 @@ from spacy.tokens import Doc
 
 from skipner_spacy.crf.scheme import Scheme
 from skipner_spacy.model import folds as tuning_folds
-from skipner_spacy.model.folds import count_entities, fit_fold, pose_problem
+from skipner_spacy.model.folds import count_entities, fit_fold
 from skipner_spacy.model.gold import gold_masks
 from skipner_spacy.model.settings import Settings
-from skipner_spacy.model.table import read_docs
+from skipner_spacy.pipeline.tables import docs_to_table
 from skipner_spacy.training import tuning
 from skipner_spacy.training.pipelines import train_pipeline
 from skipner_spacy.training.scoring import score
+from skipner_spacy.training.tuning import read_problem
 
 VOCAB = spacy.blank("xx").vocab
 SETTINGS = Settings(features="standard", learn_rate=0.3, epochs=4)
@@ -38,7 +39,7 @@ def tune(folder, docs=None, settings=SETTINGS, **options):
 
 def test_folds_split_docs_7_2_1_and_score_each_once():
     docs = [Doc(VOCAB, ["a"] * n, ents=["B-X"] * n) for n in range(1, 21)]
-    problem, scored = pose_problem(docs, "xx", SETTINGS), []
+    problem, scored = read_problem(docs, "xx", SETTINGS), []
     for fold in range(10):
         lengths = [np.diff(part.inputs.bounds).ravel().tolist() for part in problem.split(fold)]
         assert list(map(len, lengths)) == [14, 4, 2]
@@ -49,7 +50,7 @@ def test_folds_split_docs_7_2_1_and_score_each_once():
 
 def test_copies_of_held_out_docs_are_neither_trained_on_nor_scored():
     docs = [Doc(VOCAB, ["A", *["a"] * n], ents=["B-X", *["O"] * n]) for n in range(1, 11)]
-    problem = pose_problem(docs, "xx", SETTINGS.model_copy(update={"augment": True}))
+    problem = read_problem(docs, "xx", SETTINGS.model_copy(update={"augment": True}))
     trained, *held = (np.diff(part.inputs.bounds).ravel().tolist() for part in problem.split(3))
     assert [len(trained), *map(len, held)] == [14, 2, 1]
     assert set(trained).isdisjoint(itertools.chain(*held))
@@ -57,7 +58,7 @@ def test_copies_of_held_out_docs_are_neither_trained_on_nor_scored():
 
 def test_a_fit_learns_nothing_from_the_docs_that_it_scores():
     docs = [Doc(VOCAB, [f"name{i}"], ents=[f"B-L{i}"]) for i in range(10)]
-    assert fit_fold(pose_problem(docs, "xx", SETTINGS), 0, 0.0, 0.0).micro_f == 0
+    assert fit_fold(read_problem(docs, "xx", SETTINGS), 0, 0.0, 0.0).micro_f == 0
 
 
 entities = st.lists(st.sampled_from(["O", "O", "B-A", "B-B", "I", None]), min_size=8, max_size=8)
@@ -74,7 +75,7 @@ def test_counts_agree_with_the_scorer_of_docs(wanted, found, scheme, marked):
 
     gold = make(["O" if tag == "B-B" and "B" not in marked else tag for tag in wanted])
     gold.user_data["marked_labels"] = list(marked)
-    predicted, table, scheme = make(list(found)), read_docs([gold]), Scheme(scheme, 2)
+    predicted, table, scheme = make(list(found)), docs_to_table([gold]), Scheme(scheme, 2)
     masks = gold_masks(table, table.tokens(1)[1], scheme, ["A", "B"], [marked])
     spans = [(ent.start + 1, ent.end + 1, "AB".index(ent.label_)) for ent in predicted.ents]
     counts = count_entities(np.array(spans, dtype=np.int64).reshape(-1, 3), masks, scheme)
@@ -110,7 +111,7 @@ def test_on_small_data_tuning_reaches_the_epochs_that_fit_takes(tmp_path):
 def test_a_higher_limit_waits_out_a_longer_dip(monkeypatch, limit, best):
     scores = itertools.chain([0.5, 0.5], [0.4] * 6, itertools.repeat(0.6))
     monkeypatch.setattr(tuning_folds, "_macro_and_micro", lambda *_: (next(scores), 0))
-    problem = pose_problem(make_docs(), "xx", SETTINGS.model_copy(update={"epochs": limit}))
+    problem = read_problem(make_docs(), "xx", SETTINGS.model_copy(update={"epochs": limit}))
     assert fit_fold(problem, 0, 0.0, 0.0).n_epochs == best
 
 

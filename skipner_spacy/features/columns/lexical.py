@@ -7,6 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from skipner_spacy.core.arrays import Floats, Hashes, Ints
+from skipner_spacy.core.tags import ROLE_VERBS, decode_tag
 from skipner_spacy.core.words import CASE_NAMES, word_key
 from skipner_spacy.features.columns.base import Cells, Columns, WordColumn, Words
 from skipner_spacy.lexicon.lexicon import Lexicon
@@ -15,7 +16,6 @@ from skipner_spacy.lexicon.lexicon import Lexicon
 _SHARE_STEPS = (25, 51, 81, 128, 180, 221, 242)
 _ROOTS = np.arange(256, dtype=np.float32) / 255
 VECTOR_SCALE = 2.0
-ROLE_NAMES = ("starts", "is inside", "ends", "is")
 
 
 class _LexiconColumns:
@@ -71,11 +71,11 @@ class _LexiconColumns:
 
     def describe_tag_share(self, text: str, slot: int) -> str:
         share = _percent(self.lexicon.tag_shares[self.row(text), slot])
-        label, role = divmod(slot - 1, 4)
+        label, role = decode_tag(slot)
         if slot == 0:
             return f"word is no name in {share} of its uses"
         name = self.lexicon.phrases.label_names[label]
-        return f"word {ROLE_NAMES[role]} a {name} in {share} of its uses"
+        return f"word {ROLE_VERBS[role]} a {name} in {share} of its uses"
 
     def case_shares(self, words: Words) -> Cells:
         return self.reals(words, _ROOTS.take(self.lexicon.case_shares.take(self.rows(words), 0)))

@@ -7,10 +7,10 @@ import numpy as np
 
 from skipner_spacy.core.arrays import Ints
 from skipner_spacy.core.storage import unpack_lines
+from skipner_spacy.core.tags import ROLE_VERBS
 from skipner_spacy.core.words import LOWER
 from skipner_spacy.features.columns.base import Cells, Columns, TokenColumn, View
 from skipner_spacy.features.columns.casing import chosen_cases
-from skipner_spacy.features.columns.lexical import ROLE_NAMES as ENTRY_ROLES
 from skipner_spacy.features.semantic import word_classes as classes
 from skipner_spacy.features.semantic.relations import (
     ROLE_NAMES,
@@ -88,7 +88,7 @@ class Meanings:
         if code <= len(_NO_ENTRY):
             return _NO_ENTRY[code - 1]
         role, is_name = divmod(code - 1 - len(_NO_ENTRY), 2)
-        return f"word {ENTRY_ROLES[role]} {'a name' if is_name else 'a common entry'} in WordNet"
+        return f"word {ROLE_VERBS[role]} {'a name' if is_name else 'a common entry'} in WordNet"
 
     def _read_categories(self, level: int, view: View) -> Ints:
         """A category node joined with the part of speech, which tells `Peruvian` from `Peru`."""

@@ -25,7 +25,7 @@ _LABELLED_SUFFIXES = (".conll", ".iob", ".iob2", ".bio", ".spacy")
 Documents = Iterable[Iterable[Passage]]
 
 
-def read_text(path: Path) -> Iterator[list[Passage]]:
+def read_documents(path: Path) -> Iterator[list[Passage]]:
     """Yield the documents of a file, of the files below a folder, or of standard input (`-`)."""
     for file in find_files([path], SUFFIXES):
         with _rereadable(file) as copy:

@@ -1,12 +1,12 @@
 """Wikipedia articles as WikiExtractor writes them."""
 
 import html
-import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
 from skipner_spacy.formats.corpus.shards import Passage, raw_passages
+from skipner_spacy.formats.json_values import read_json_values
 
 DOC_START = "<doc id="
 JSON_START = re.compile(r'\{(?=.*"url": ?"[^"]*curid=)')
@@ -32,17 +32,15 @@ def parse_articles(lines: Iterable[str]) -> Iterator[list[Passage]]:
 
 def parse_json_articles(lines: Iterable[str], name: str) -> Iterator[list[Passage]]:
     """Yield the paragraphs of each line that the option `--json` wrote."""
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            try:
-                article = json.loads(line)
-                title, text = article["title"], str.encode(article["text"]).decode()
-            except (ValueError, KeyError, TypeError, RecursionError) as error:
+    for place, article in read_json_values(lines, name):
+        match article:
+            case {"title": str(title), "text": str(text)}:
+                yield _clean_article(text.removeprefix(f"{title}\n").splitlines())
+            case _:
                 raise ValueError(
-                    f"{name}, line {number}: expected a JSON object with a title and a text "
-                    f"({error}). Extract the articles again."
-                ) from error
-            yield _clean_article(text.removeprefix(f"{title}\n").splitlines())
+                    f"{place}: expected a JSON object with a title and a text. "
+                    "Extract the articles again."
+                )
 
 
 def _clean_article(lines: Iterable[str]) -> list[Passage]:

@@ -1,6 +1,7 @@
 """Building a labelled `Doc` from sequences of words, and finding its sequences again."""
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from skipner_spacy.core.conventions import BREAK, IOB_INSIDE, MARKED_LABELS
+from skipner_spacy.core.sequences import find_breaks
 
 _OPENING = frozenset("([{“¿¡")
 _CLOSING = frozenset(",;:!?)]}”")
@@ -66,12 +68,10 @@ def number_sequences(doc: Doc) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
     The numbers rise but may skip. A break inside an entity does not count.
     """
-    orths, starts, iobs = doc.to_array(["ORTH", "SENT_START", "ENT_IOB"]).reshape(-1, 3).T
-    types, inverse = np.unique(orths, return_inverse=True)
-    texts = [doc.vocab.strings[orth] for orth in types.tolist()]
-    n_newlines = np.array([text.count("\n") if text.isspace() else -1 for text in texts])[inverse]
-    breaks = ((starts == 1) | (n_newlines > 1)) & (iobs != IOB_INSIDE)
-    positions = np.flatnonzero(n_newlines < 0)
+    values: Any = doc.to_array(["ORTH", "IS_SPACE", "SENT_START", "ENT_IOB"]).reshape(-1, 4)
+    orths, spaces, starts, iobs = values.T
+    breaks = find_breaks(orths, spaces != 0, starts, doc.vocab.strings) & (iobs != IOB_INSIDE)
+    positions = np.flatnonzero(spaces == 0)
     return positions, np.cumsum(breaks)[positions]
 
 

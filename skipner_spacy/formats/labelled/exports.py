@@ -1,7 +1,5 @@
 """The JSON and JSONL that labelling tools export."""
 
-import json
-import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
@@ -12,7 +10,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from skipner_spacy.core.conventions import IOB_UNSET, MARKED_LABELS
-from skipner_spacy.formats.inputs import json_past_limits
+from skipner_spacy.formats.json_values import list_items, read_json_values
 from skipner_spacy.formats.labelled.docs import join_docs
 from skipner_spacy.formats.labelled.offsets import Mention, set_mentions
 from skipner_spacy.formats.labelled.problems import Problems
@@ -20,7 +18,6 @@ from skipner_spacy.formats.labelled.rows import RowToken, SpanRow, TagRow, read_
 from skipner_spacy.formats.labelled.tags import has_roles, tagged_doc
 from skipner_spacy.formats.tokenizer import MAX_CHUNK_CHARS, TurnTokenizer
 
-_NOT_SPACE = re.compile(r"\S")
 # Prodigy's screen that asks yes or no about one span, and nothing about the other tokens.
 _BINARY_VIEW = "ner"
 
@@ -29,7 +26,8 @@ _Placed = tuple[SpanRow | TagRow, str]
 
 def parse_export(text: str, name: str, nlp: Language, problems: Problems) -> Iterator[Doc]:
     """Yield a doc for each row, or for each run of rows that share a `conversation`."""
-    rows = ((read_row(value, place, problems), place) for value, place in _values(text, name))
+    values = list_items(read_json_values([text], name))
+    rows = ((read_row(value, place, problems), place) for place, value in values)
     merged = _merge_repeats((row, place) for row, place in rows if row is not None)
     for conversation, run in groupby(merged, lambda placed: placed[0].conversation):
         docs = [
@@ -40,28 +38,6 @@ def parse_export(text: str, name: str, nlp: Language, problems: Problems) -> Ite
         ]
         docs = [doc for doc in docs if len(doc)]
         yield from [join_docs(docs)] if docs and conversation not in (None, "") else docs
-
-
-def _values(text: str, name: str) -> Iterator[tuple[Any, str]]:
-    """Yield the JSON values that follow each other in a text, or a list's items, with places."""
-    decoder = json.JSONDecoder()
-    line, counted, position = 1, 0, 0
-    while match := _NOT_SPACE.search(text, position):
-        line += text.count("\n", counted, match.start())
-        counted = match.start()
-        try:
-            value, position = decoder.raw_decode(text, counted)
-        except json.JSONDecodeError as error:
-            raise ValueError(
-                f"{name}, line {line}: the JSON that starts here is broken ({error}). "
-                "Correct it, or export the file again."
-            ) from error
-        except (RecursionError, ValueError) as error:
-            raise json_past_limits(f"{name}, line {line}", error) from error
-        if isinstance(value, list):
-            yield from ((item, f"{name}, item {i}") for i, item in enumerate(value, 1))
-        else:
-            yield value, f"{name}, line {line}"
 
 
 def _merge_repeats(rows: Iterable[_Placed]) -> Iterable[_Placed]:

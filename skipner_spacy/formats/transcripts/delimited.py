@@ -6,7 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-from skipner_spacy.formats.inputs import MAX_LINE_CHARS
+from skipner_spacy.formats.inputs import MAX_LINE_CHARS, errors_at
 from skipner_spacy.formats.transcripts.columns import check_columns, find_columns
 from skipner_spacy.formats.transcripts.rows import Row
 
@@ -87,10 +87,8 @@ def read_delimited(lines: Iterable[str], path: Path, chosen: Mapping[str, str]) 
 
 def _refuse_header(number: int, line: str, path: Path, chosen: Mapping[str, str]) -> NoReturn:
     place = f"{path}, line {number}"
-    try:
+    with errors_at(place):
         check_columns(_split(line[:10_000], max(",\t;|", key=line.count)), chosen)
-    except ValueError as error:
-        raise ValueError(f"{place}: {str(error).rstrip('.')}.") from error
     raise ValueError(f"{place}: this row is like those below it. Add one that names the columns.")
 
 

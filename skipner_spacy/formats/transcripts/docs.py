@@ -36,10 +36,10 @@ def read_transcripts(
     add_extensions()
     tokenizer = TurnTokenizer(nlp)
     for file in find_files([Path(path)], SUFFIXES):
-        yield from read_docs(file, tokenizer, format=format, columns=columns)
+        yield from read_transcript_file(file, tokenizer, format=format, columns=columns)
 
 
-def read_docs(
+def read_transcript_file(
     path: Path, tokenizer: TurnTokenizer, *, format: str | None, columns: Mapping[str, str] | None
 ) -> Iterator[Doc]:
     """Yield a doc for each conversation in one file that holds any speech."""

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from operator import methodcaller
 from pathlib import Path
 
-from skipner_spacy.formats.inputs import check_file, check_line, format_suffix, read_lines
+from skipner_spacy.formats.inputs import check_line, format_suffix, read_lines
 from skipner_spacy.formats.transcripts.captions import TIMING, read_captions
 from skipner_spacy.formats.transcripts.ctm import read_ctm
 from skipner_spacy.formats.transcripts.cues import Conversation, Cue
@@ -41,9 +41,8 @@ def read_conversations(
 
     The rows of one conversation are brought together wherever in the file they stand.
     """
-    check_file(path)
     conversations: dict[str | None, list[Cue]] = {}
-    for name, cues in _read_runs(path, format, columns or {}):
+    for name, cues in _read_runs(path, format, columns or {}, is_held=True):
         conversations.setdefault(name, []).extend(cues)
     for name in list(conversations):
         yield Conversation(name, mark_turns(conversations.pop(name)))
@@ -56,7 +55,7 @@ def read_turn_texts(path: Path) -> Iterator[Iterator[str]]:
     and a conversation whose rows lie apart comes once for each run of them. Lines without times
     keep their line ends.
     """
-    for _, cues in _read_runs(path, None, {}):
+    for _, cues in _read_runs(path, None, {}, is_held=False):
         yield _join_turns(mark_turns(cues))
 
 
@@ -74,20 +73,20 @@ def _join_turns(cues: Iterable[Cue]) -> Iterator[str]:
 
 
 def _read_runs(
-    path: Path, format: str | None, columns: Mapping[str, str]
+    path: Path, format: str | None, columns: Mapping[str, str], *, is_held: bool
 ) -> Iterable[Conversation]:
     check_format(format)
     if format is None and (suffix := format_suffix(path)) in SUFFIXES[1:]:
         format = suffix[1:]
     if format in (None, "txt"):
-        pieces = map(_with_plain_spaces, read_lines(path, max_chars=PIECE_CHARS))
+        pieces = map(_with_plain_spaces, read_lines(path, max_chars=PIECE_CHARS, is_held=is_held))
         top = list(islice(pieces, N_HEADER_LINES))
         format = format or _recognise(top, columns)
         if format == "txt":
             return [Conversation(None, read_plain(chain(top, pieces)))]
         lines = _whole_lines(chain(top, pieces), path)
     else:
-        lines = map(_with_plain_spaces, read_lines(path))
+        lines = map(_with_plain_spaces, read_lines(path, is_held=is_held))
     if format in ("vtt", "srt", "sbv"):
         return [Conversation(None, read_captions(lines, path))]
     if format == "ctm":

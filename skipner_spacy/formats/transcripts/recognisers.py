@@ -93,6 +93,10 @@ def _marks_words(pieces: list[Cue]) -> bool:
     return any(piece.text[:1] == " " for piece in pieces[1:])
 
 
+def _whole_words(pieces: list[Cue]) -> list[Cue]:
+    return _join_pieces(pieces) if _marks_words(pieces) else pieces
+
+
 def _join_pieces(pieces: list[Cue]) -> list[Cue]:
     words: list[Cue] = []
     for piece in pieces:
@@ -109,7 +113,7 @@ def _read_transformers(chunks: list[Json]) -> Iterator[Cue]:
     for chunk in chunks:
         start, end = map(to_seconds, chunk["timestamp"])
         cues.append(Cue(chunk["text"], start, end, to_name(chunk.get("speaker"))))
-    yield from _join_pieces(cues) if _marks_words(cues) else cues
+    yield from _whole_words(cues)
 
 
 def _read_whisper_cpp(segments: list[Json]) -> Iterator[Cue]:
@@ -120,7 +124,7 @@ def _read_whisper_cpp(segments: list[Json]) -> Iterator[Cue]:
         cues.append(Cue(segment["text"], start, end, speaker, opens_turn=opens_turn))
         opens_turn = bool(segment.get("speaker_turn_next"))
     # Its option --max-len cuts segments inside words.
-    yield from _join_pieces(cues) if _marks_words(cues) else cues
+    yield from _whole_words(cues)
 
 
 def _read_amazon(results: Json) -> Iterator[Cue]:

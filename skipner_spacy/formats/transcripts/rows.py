@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import chain, groupby, islice
 from typing import Any
 
+from skipner_spacy.formats.inputs import errors_at
 from skipner_spacy.formats.transcripts.columns import check_columns, in_milliseconds
 from skipner_spacy.formats.transcripts.cues import Conversation, Cue, to_name, to_seconds
 from skipner_spacy.formats.transcripts.plain import split_lines
@@ -36,10 +37,9 @@ def _to_cues(rows: Iterable[Row], chosen: Mapping[str, str]) -> Iterator[tuple[s
     usual = dict.fromkeys(name for _, cells in sample for name in cells)
     columns_of = lru_cache(64)(lambda names: check_columns(usual | dict.fromkeys(names), chosen))
     for place, cells in chain(sample, rows):
-        try:
-            yield _to_cue(cells, columns_of(tuple(cells)))
-        except ValueError as error:
-            raise ValueError(f"{place}: {str(error).rstrip('.')}.") from error
+        with errors_at(place):
+            named = _to_cue(cells, columns_of(tuple(cells)))
+        yield named
 
 
 def _to_cue(cells: dict[str, Any], columns: dict[str, str]) -> tuple[str | None, Cue]:

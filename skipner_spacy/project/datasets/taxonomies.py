@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from skipner_spacy.knowledge.taxonomy import Pair, parse_conceptnet, parse_dbpedia
+from skipner_spacy.knowledge.taxonomy import Pair, parse_dbpedia
 from skipner_spacy.project.datasets.members import check_choice, read_files
 
-TAXONOMY_SOURCES = {"dbpedia_types": parse_dbpedia, "conceptnet_sample": parse_conceptnet}
+TAXONOMY_SOURCES = {"dbpedia_types": parse_dbpedia}
 
 
 def read_taxonomy_source(name: str, folder: Path) -> Iterator[Pair]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from skipner_spacy.formats.corpus.shards import Passage
-from skipner_spacy.formats.corpus.text import read_text
+from skipner_spacy.formats.corpus.text import read_documents
 
 ARTICLE = "Ely\n\nEly (; a [[city|town]]) is flat &amp; wet.<br>It formula_1 rains ().\n1||2||3\n"
 PAGE = f'<doc id="1" url="?curid=1" title="Ely">\n{ARTICLE}</doc>\n'
@@ -21,7 +21,7 @@ PROSE = [Passage("Ely (a town) is flat & wet. It rains.")]
 def read(tmp_path):
     def write_and_read(name, content):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_text(tmp_path / name))
+        return list(read_documents(tmp_path / name))
 
     return write_and_read
 
@@ -52,7 +52,7 @@ def test_wikiextractor_output_loses_titles_and_markup(read, page):
 
 def test_standard_input_is_recognised_by_its_content(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(PAGE.encode())))
-    assert list(read_text(Path("-"))) == [PROSE]
+    assert list(read_documents(Path("-"))) == [PROSE]
 
 
 @pytest.mark.parametrize(
@@ -93,17 +93,17 @@ def test_a_folder_is_read_in_order_without_other_kinds_of_file(tmp_path):
     for name in ["b.txt", "a/c", "d.png"]:
         (tmp_path / name).write_text(name)
     with pytest.warns(UserWarning, match="d.png"):
-        assert list(read_text(tmp_path)) == [[Passage("a/c")], [Passage("b.txt")]]
+        assert list(read_documents(tmp_path)) == [[Passage("a/c")], [Passage("b.txt")]]
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.tok", "a.pos"])
 def test_a_huge_line_is_read_whole_in_bounded_memory(tmp_path, monkeypatch, name):
-    for limit in ["text.MAX_DOCUMENT_WORDS", "transcripts.reading.PIECE_CHARS"]:
+    for limit in ["corpus.text.MAX_DOCUMENT_WORDS", "transcripts.reading.PIECE_CHARS"]:
         monkeypatch.setattr(f"skipner_spacy.formats.{limit}", 2_000)
     word = "x" * 100 + "/NN "
     (tmp_path / name).write_text(word * 40_000)
     tracemalloc.start()
-    n_words = sum(passage.n_words for part in read_text(tmp_path / name) for passage in part)
+    n_words = sum(passage.n_words for part in read_documents(tmp_path / name) for passage in part)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert n_words == 40_000

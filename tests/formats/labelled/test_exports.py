@@ -184,7 +184,7 @@ def test_impossible_offsets_are_counted(read, start, end):
         ({"text": "a"}, "no entities among the keys text"),
         ({"text": "a", "label": ["positive"]}, "needs a start, an end and a label"),
         ({"text": "a", "label": [[0, 1, 7]]}, "valid string"),
-        ({"text": "a\ud800", "label": []}, "text: "),
+        ({"text": "a\ud800", "label": []}, "half of a character"),
         ({"spans": []}, "text: Field required"),
         (prodigy(tokens=[{"start": 0, "end": 99}]), "does not fit the text"),
         ({"data": {"a": "x", "b": "y"}, "annotations": [annotation()]}, "among the fields"),
@@ -201,5 +201,5 @@ def test_a_broken_row_is_named_with_its_line_and_cause(read, row, message):
 
 
 def test_broken_json_is_named_with_its_line(read):
-    with pytest.raises(ValueError, match=r"a\.jsonl, line 2: the JSON .* is broken"):
+    with pytest.raises(ValueError, match=r"a\.jsonl, line 2, column 9: not valid JSON"):
         read(dump=lambda _: json.dumps(prodigy()) + '\n{"text": \n')

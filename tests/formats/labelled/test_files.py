@@ -12,7 +12,7 @@ from skipner_spacy.formats.labelled.docs import make_doc, split_sequences
 from skipner_spacy.formats.labelled.speech import speech_form
 
 nlp = spacy.blank("en")
-ASSETS = Path(__file__).parents[2] / "assets"
+ASSETS = Path(__file__).parents[3] / "assets"
 
 
 @st.composite

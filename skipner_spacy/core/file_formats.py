@@ -1,0 +1,41 @@
+"""The kinds of file that we save, each with its own format version.
+
+To change a format, append a migration to its kind. A migration takes the header and the arrays of
+one version, and changes them in place to those of the next. Then add a fixture to `tests/saved`.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+Migration = Callable[[dict[str, Any], dict[str, Any]], None]
+
+
+class FileFormat(NamedTuple):
+    """Version 1, and one more for each migration."""
+
+    migrations: tuple[Migration, ...] = ()
+
+    @property
+    def version(self) -> int:
+        """The version that this release writes."""
+        return len(self.migrations) + 1
+
+    def migrate(self, header: dict[str, Any], arrays: dict[str, Any]) -> None:
+        """Bring a file's content up to date, in place."""
+        version = header.pop("format")
+        if version not in range(1, self.version + 1):
+            raise ValueError(
+                f"it has format {version}, and this release reads formats up to {self.version}. "
+                "Upgrade skipner-spacy"
+            )
+        for migration in self.migrations[version - 1 :]:
+            migration(header, arrays)
+
+
+COMPONENT = FileFormat()
+ENTITY_MODEL = FileFormat()
+POS_TAGGER = FileFormat()
+LEXICON = FileFormat()
+NAME_LIST = FileFormat()
+WORDNET = FileFormat()
+TAGGED_SHARD = FileFormat()

@@ -1,0 +1,34 @@
+"""A token's role in an entity, and the BILOU tag that a label and a role make. Tag 0 is O."""
+
+from typing import Any
+
+import numpy as np
+from numba.extending import register_jitable
+
+from skipner_spacy.core.arrays import Bools, Ints
+
+BEGIN, INSIDE, LAST, UNIT = range(N_ROLES := 4)
+# As in `word starts a name`.
+ROLE_VERBS = ("starts", "is inside", "ends", "is")
+
+
+@register_jitable
+def encode_tag(label: Any, role: Any) -> Any:
+    """Return the tag of a label and a role, or of arrays of them. Saved files depend on it."""
+    return 1 + N_ROLES * label + role
+
+
+@register_jitable
+def decode_tag(tag: Any) -> tuple[Any, Any]:
+    """Return the label and the role of a tag other than O."""
+    return (tag - 1) // N_ROLES, (tag - 1) % N_ROLES
+
+
+def count_tags(n_labels: int) -> int:
+    """Return how many tags some labels have, with O."""
+    return int(encode_tag(n_labels, BEGIN))
+
+
+def find_roles(first: Bools, last: Bools) -> Ints:
+    """Return each token's role, given whether it is the first and the last of its entity."""
+    return np.where(first, np.where(last, UNIT, BEGIN), np.where(last, LAST, INSIDE))

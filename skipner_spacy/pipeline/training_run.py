@@ -1,0 +1,79 @@
+"""One run of training on docs: all at once with `fit`, or batch by batch as spaCy does."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from skipner_spacy.core.progress import Track, quietly
+from skipner_spacy.model.decoding import label_numbers
+from skipner_spacy.model.entity_model import EntityModel
+from skipner_spacy.model.gold import Gold
+from skipner_spacy.model.settings import Settings, TrainingSettings
+from skipner_spacy.model.table import Table
+from skipner_spacy.pipeline.examples import model_inputs
+from skipner_spacy.pipeline.references import read_gold
+from skipner_spacy.pipeline.tables import table_for
+
+NO_ENTITIES = (
+    "The training data has no entities in its {} docs. "
+    "Set `doc.ents`, or give Examples whose reference has them."
+)
+
+
+class TrainingRun:
+    """Trains `model` in place. `annotate` runs the earlier components that it needs on docs."""
+
+    def __init__(
+        self,
+        model: EntityModel,
+        settings: TrainingSettings,
+        output: Settings,
+        annotate: Callable[[list[Doc], EntityModel], list[Doc]],
+    ) -> None:
+        self.model = model
+        self._settings, self._output, self._annotate = settings, output, annotate
+        self._trainer = model.trainer(settings)
+        self._is_resumed = bool(model.labels)
+        self._has_warned = False
+        # CRFsuite learns from all examples at once, when the first update asks.
+        self._pending: Sequence[Example] = ()
+
+    def add_labels(self, labels: Iterable[str]) -> None:
+        """Announce labels, under the model's names or as `label_map` writes them."""
+        own_names = self._own_names()
+        self._trainer.add_labels(own_names.get(label, label) for label in labels)
+
+    def fit(self, items: Sequence[Doc | Example], track: Track) -> None:
+        """Learn from a whole training set."""
+        table, gold = self._read(items)
+        if not (gold.labels if self._is_resumed else gold.ent_types.any()):
+            raise ValueError(NO_ENTITIES.format(len(items)))
+        self._trainer.fit(table, gold, track)
+
+    def expect(self, examples: Sequence[Example], table: Table, gold: Gold) -> None:
+        """Take note of the whole training set, before the first `update`."""
+        self._trainer.expect(table, gold)
+        self._has_warned = bool(gold.misaligned)
+        self._pending = examples if self._settings.trainer == "crfsuite" else ()
+
+    def update(self, examples: Sequence[Example]) -> float:
+        """Learn from a batch, and return its loss."""
+        if self._pending:
+            self._trainer.fit(*self._read(self._pending), quietly)
+            self._pending = ()
+        return self._trainer.update(*self._read(examples))
+
+    def _read(self, items: Sequence[Doc | Example]) -> tuple[Table, Gold]:
+        table = table_for(self.model, self._annotate(model_inputs(items), self.model))
+        gold = read_gold(items, table).renamed(self._own_names())
+        if gold.misaligned and not self._has_warned:
+            gold.warn_of_misaligned()
+            self._has_warned = True
+        return table, gold
+
+    def _own_names(self) -> dict[str, str]:
+        """Data may have a label as `label_map` writes it, which must not become a rival label."""
+        labels = self.model.labels
+        numbers = label_numbers(labels, self._output)
+        return {name: labels[number] for name, number in numbers.items() if name not in labels}
