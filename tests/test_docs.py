@@ -5,26 +5,34 @@ block right after a Python block is what that prints, where `...` stands for any
 """
 
 import doctest
+import inspect
+import pkgutil
 import re
 import shlex
 import shutil
 import socket
+import tomllib
 from pathlib import Path
 
 import pytest
+import spacy
 import typer
 from spacy.cli._util import app as spacy_app
 from typer.testing import CliRunner
 
+import skipner_spacy
 from skipner_spacy.cli.main import app
 from skipner_spacy.features.presets import PRESETS
 from skipner_spacy.lexicon.settings import CountSettings, VectorSettings
 from skipner_spacy.model.settings import Settings, TrainingSettings
+from skipner_spacy.pipeline.builtin import open_lexicon
+from skipner_spacy.pipeline.component import SkipNerCRF
 
 ROOT = Path(__file__).parents[1]
 APPS = {"skipner": app, "spacy": spacy_app}
 EXAMPLE = re.compile(r"^```(python|bash)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.M | re.S)
 OTHERS_PACKAGES = ["en_core_web_sm", "presidio_analyzer"]
+PAGES = ["README.md", "CONTRIBUTING.md", *sorted(f"docs/{p.name}" for p in ROOT.glob("docs/*.md"))]
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -111,9 +119,63 @@ def test_each_commands_section_names_all_its_options(name):
     assert {option for option in options if option.startswith("-")} <= named
 
 
-@pytest.mark.parametrize(
-    "page", ["README.md", *sorted(f"docs/{p.name}" for p in ROOT.glob("docs/*.md"))]
-)
+def api_reference():
+    """Return what each heading of the reference names, with the names and parameters below it."""
+    sections = re.findall(r"^## `([\w.]+)`(.*?)(?=^## |\Z)", read("docs/api.md"), re.M | re.S)
+    return {
+        pkgutil.resolve_name(owner): dict(re.findall(r"^\| `(\w+)(\(.*?\))?` \|", text, re.M))
+        for owner, text in sections
+    }
+
+
+def plain_signature(function):
+    """Return the parameters without their annotations, and a default function by its name."""
+    parameters = [
+        parameter.replace(annotation=parameter.empty)
+        for parameter in inspect.signature(function).parameters.values()
+        if parameter.name != "self"
+    ]
+    return re.sub(r"<function (\w+) at \w+>", r"\1", str(inspect.Signature(parameters)))
+
+
+def test_the_api_reference_has_the_names_and_parameters_of_the_code():
+    nlp = spacy.blank("en")
+    [doc] = skipner_spacy.read_transcripts(ROOT / "assets/transcripts/call.vtt", nlp)
+    made = [nlp.add_pipe("skipner_crf"), skipner_spacy.Timeline(doc), open_lexicon("builtin")]
+    instances = {type(instance): instance for instance in made}
+    for owner, entries in api_reference().items():
+        assert entries
+        for name, parameters in entries.items():
+            member = getattr(instances.get(owner, owner), name)
+            if parameters or inspect.isroutine(member):
+                assert name + parameters == name + plain_signature(member)
+
+
+def test_the_api_reference_lacks_no_public_name():
+    reference = api_reference()
+    for owner, entries in reference.items():
+        assert set(getattr(owner, "__all__", ())) <= entries.keys()
+    internal = {"settings", "entity_model", "model", "is_trainable", "finish_update"}
+    public = {name for name in vars(SkipNerCRF) if not name.startswith("_")}
+    assert public - internal <= reference[SkipNerCRF].keys()
+
+
+@pytest.mark.parametrize("page", ["docs/architecture.md", "CONTRIBUTING.md"])
+def test_the_files_that_a_page_names_exist(page):
+    paths = re.findall(r"`(\w+/[\w/.]*)`", read(page))
+    tops = [ROOT, ROOT / "skipner_spacy", *ROOT.glob("skipner_spacy/*/")]
+    assert paths
+    assert not [path for path in paths if not any((top / path).exists() for top in tops)]
+
+
+def test_the_architecture_lists_the_packages_in_the_order_of_their_layers():
+    [contract] = tomllib.loads(read("pyproject.toml"))["tool"]["importlinter"]["contracts"]
+    layers = [layer.strip("()") for layer in reversed(contract["layers"])]
+    listed = re.findall(r"^\| `(\w+)/` \|", section("docs/architecture.md", "Packages"), re.M)
+    assert listed == [layer for layer in layers if (ROOT / "skipner_spacy" / layer).is_dir()]
+
+
+@pytest.mark.parametrize("page", PAGES)
 def test_links_lead_to_files_and_headings(page):
     broken = []
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", read(page)):
