@@ -21,12 +21,12 @@ def digest_path(path: Path) -> str:
 
 
 class Cache(NamedTuple):
-    """An entry is named for its kind and for a digest of `inputs`, the JSON that it depends on."""
+    """A folder of results, each named by its kind and a digest of the JSON `inputs`."""
 
     root: Path
 
     def path(self, kind: str, inputs: Any, suffix: str = "") -> Path:
-        """Return the place of an entry, which may not exist yet."""
+        """Return the path of an entry, which may not exist yet."""
         digest = hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()
         return self.root / f"{kind}-{digest[:16]}{suffix}"
 

@@ -52,7 +52,7 @@ def _check_releases(client: Client) -> None:
 
 
 class _Backend(ParallelBackendBase):
-    """joblib's own backend for Dask waits for ever on a task that Dask has given up."""
+    """Replaces joblib's Dask backend, which hangs on a task that Dask has given up."""
 
     supports_retrieve_callback = True
 
@@ -62,11 +62,11 @@ class _Backend(ParallelBackendBase):
         self.n_threads = sum(client.nthreads().values())
 
     def effective_n_jobs(self, n_jobs: int) -> int:
-        # Told of one job, joblib would run the tasks here.
+        # With one job, joblib would run the tasks in this process.
         return max(2, self.n_threads)
 
     def submit(self, func: Callable[[], Any], callback: Callable[[Future], None]) -> Future:
-        # As bytes, a task passes through the scheduler without being opened.
+        # As bytes, a task passes through the scheduler without being unpickled.
         future = self.client.submit(_run, cloudpickle.dumps(func), pure=False)
         future.add_done_callback(callback)
         return future

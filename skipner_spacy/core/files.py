@@ -12,7 +12,7 @@ from pathlib import Path
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path to make a file or folder at; on success it becomes `path`."""
     if path.exists() and not (path.is_file() or path.is_dir()):
-        # A pipe or a device has no content to keep, and must not give way to a file.
+        # A pipe or a device has no content to keep, and must not be replaced by a file.
         yield path
         return
     path = path.resolve()

@@ -1,4 +1,4 @@
-"""Keeping Python's garbage collector away from what lives as long as the process."""
+"""Pausing Python's garbage collector while long-lived objects are made."""
 
 import gc
 from collections.abc import Iterator
@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 @contextmanager
 def pausing_gc() -> Iterator[None]:
-    """Stop the collector in the block, and hide from it all that exists at the end.
+    """Disable the collector in the block, and then freeze all objects that exist.
 
-    Otherwise it walks through all of spaCy and numba many times over, and again at the exit.
+    Otherwise it scans all of spaCy and numba many times over, and again at the exit.
     """
     gc.disable()
     try:

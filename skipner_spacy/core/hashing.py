@@ -60,13 +60,14 @@ class HashTable:
 
 
 def index_of(keys: Hashes) -> HashTable:
-    """Return the table from each of some distinct keys to its place among them."""
+    """Return the table from each of some distinct keys to its index among them."""
     table = HashTable()
     table.add(keys, np.arange(len(keys)))
     return table
 
 
 def hash_strings(texts: Iterable[str]) -> Hashes:
+    """Return the hash that spaCy gives each text."""
     return np.fromiter(map(hash_string, texts), dtype=np.uint64)
 
 

@@ -19,7 +19,7 @@ logger = logging.getLogger("skipner_spacy")
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function on first use, and keep the machine code on disk where possible.
 
-    Kernels release the GIL and do not check bounds. They do without `fastmath`, which assumes
+    Kernels release the GIL and do not check bounds. They do not use `fastmath`, which assumes
     that there are no infinities: a forbidden tag scores `-inf`.
     """
     compiled = numba.njit(function, nogil=True, error_model="numpy")

@@ -1,8 +1,7 @@
-"""Sixteen float32 at a time, for kernels.
+"""SIMD operations on sixteen float32 at a time, for kernels.
 
-A block of weights is a few dozen numbers. The compiler's own vectorised loops spend longer getting
-in and out of so short a run than in it, so our kernels name their vectors themselves. LLVM turns
-them into whatever the CPU has.
+A block of weights is a few dozen numbers. On so short a run, an auto-vectorised loop is mostly
+overhead, so the kernels use explicit vectors. LLVM compiles them for the CPU at hand.
 """
 
 import operator
@@ -103,11 +102,14 @@ def prefetch(_: Any, array: Any, start: Any) -> Any:
 
 @_operation
 def repeat(_: Any, value: Any) -> Any:
+    """Return lanes that all hold one value."""
     return _LANES(types.float32), lambda _, builder, __, arguments: _repeat(builder, *arguments)
 
 
 @_operation
 def sqrt(_: Any, lanes: Any) -> Any:
+    """Return the square root of each lane."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return _call(builder, "llvm.sqrt.v16f32", _VECTOR, *arguments)
 

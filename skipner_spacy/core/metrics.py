@@ -19,14 +19,17 @@ class Score:
 
     @property
     def p(self) -> float:
+        """Precision."""
         return self.n_correct / max(self.n_predicted, 1)
 
     @property
     def r(self) -> float:
+        """Recall."""
         return self.n_correct / max(self.n_gold, 1)
 
     @property
     def f(self) -> float:
+        """F1."""
         return float(f_scores(np.array([self.n_correct, self.n_predicted, self.n_gold])))
 
 

@@ -1,4 +1,4 @@
-"""How a long job reports its progress without knowing who shows it."""
+"""The interface through which a long job reports its progress."""
 
 from collections.abc import Iterable
 from typing import Protocol, TypeVar

@@ -35,7 +35,7 @@ def pack(
 
 @contextmanager
 def unpacking(kind: FileFormat, data: bytes, name: str) -> Iterator[tuple[dict[str, Any], Arrays]]:
-    """Yield a file's header and arrays, migrated. An error in the block is blamed on the file."""
+    """Yield a file's header and arrays, migrated. An error in the block names the file."""
     with blaming_file(name):
         arrays = _read_arrays(data)
         header = json.loads(arrays["header"].tobytes())

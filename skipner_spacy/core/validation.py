@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 
 class Checked(BaseModel):
-    """Settings that refuse unknown names and never change."""
+    """Immutable settings that refuse unknown names."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 

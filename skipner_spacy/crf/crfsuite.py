@@ -16,7 +16,7 @@ from skipner_spacy.crf.emissions import Inputs
 from skipner_spacy.crf.scheme import Masks
 from skipner_spacy.crf.weights import Weights
 
-# The weight of a step to or from a tag that the data never shows, and CRFsuite never learns of.
+# The weight of a transition to or from a tag that is not in the data, so unknown to CRFsuite.
 _UNSEEN = -30.0
 
 

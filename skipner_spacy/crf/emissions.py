@@ -1,10 +1,10 @@
 """What the CRF reads, and how it sums weights into tag scores.
 
 An attribute owns a block of consecutive weight rows, one for each token that sees it. So one
-contiguous addition gives an attribute's vote on all the tokens around it, and all the attributes
+contiguous addition adds an attribute's weights to all the tokens around it, and all the attributes
 of a word type sum to a single block, which serves every token of that type.
 
-Sequences stand in one array, with `reach` positions of padding before each and after the last.
+Sequences are stored in one array, with `reach` positions of padding before each and after the last.
 """
 
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from skipner_spacy.core.lanes import N_LANES, load, prefetch, repeat, store
 
 # The window of something that takes up one row.
 _ONE_ROW = np.array([[0, 1]])
-# How many items ahead a block is fetched from memory.
+# How many items ahead a block is prefetched.
 _AHEAD = 8
 
 
@@ -36,6 +36,7 @@ class Blocks(NamedTuple):
     windows: Ints  # int64 [n_slots, 2]: the first token that sees it, from the item, and how many
 
     def take(self, items: Ints) -> "Blocks":
+        """Return the attributes of some of the items."""
         return Blocks(self.rows.take(items, axis=0), self.values.take(items, axis=0), self.windows)
 
     def add_to(self, sums: Floats, anchors: Ints, weights: Floats) -> None:
@@ -61,10 +62,11 @@ class Inputs(NamedTuple):
 
     @property
     def n_tokens(self) -> int:
+        """The number of tokens, without the padding."""
         return int(np.diff(self.bounds).sum())
 
     def take(self, sequences: Ints) -> tuple["Inputs", Ints]:
-        """Return some of the sequences, and the positions here that theirs come from."""
+        """Return some of the sequences, and the original index of each of their positions."""
         bounds = self.bounds.take(sequences, axis=0)
         n_tokens = (bounds[:, 1] - bounds[:, 0]).sum()
         positions = np.empty(n_tokens + (len(bounds) + 1) * self.reach, dtype=np.int64)

@@ -118,7 +118,7 @@ def _viterbi(
     """`totals[t] = scores[i, t] + max(totals[p] + transitions[p, t] for p in tags)`.
 
     Every tag is first reached from the leading one. Another tag is then tried only if some
-    transition could make up its deficit, which is exact and skips most of the work.
+    transition could let it overtake the leader, which is exact and skips most of the work.
     """
     n_tags = np.uint64(scores.shape[1])
     for s in range(len(bounds)):

@@ -8,7 +8,7 @@ For a fully labelled sequence the masks allow one path. When training goes on fr
 weights, the penalty is on the distance from them.
 
 With a margin, P is taken after adding it to the score of each wrong tag (softmax-margin: Gimpel
-and Smith 2010). Alone, that would make the weights too sure of themselves. So the scores are first
+and Smith 2010). Alone, that would make the model overconfident. So the scores are first
 multiplied by a sharpness that grows with the margin, and the log is divided by it.
 """
 
@@ -23,7 +23,7 @@ from skipner_spacy.crf.optimiser import Optimiser, TrainerSettings
 from skipner_spacy.crf.scheme import Masks, Scheme
 from skipner_spacy.crf.weights import Weights
 
-# Most tokens are soon right; a token whose marginals are this close to its labels is skipped.
+# A token whose marginals are this close to its gold tags is skipped in backpropagation.
 _NEGLIGIBLE = 1e-2
 
 
@@ -31,7 +31,7 @@ class OnlineTrainer:
     """Updates `weights` in place. They may gain attributes and tags between calls."""
 
     def __init__(self, weights: Weights, settings: TrainerSettings, *, n_tokens: int) -> None:
-        """`n_tokens` is the size of the training set: the penalty applies once in so many."""
+        """`n_tokens` is the size of the training set: the penalty applies once per epoch."""
         self.weights = weights
         # The tags whose weights stay as they are, with the transitions between them.
         self.frozen: Ints = np.zeros(0, dtype=np.int64)
@@ -49,10 +49,10 @@ class OnlineTrainer:
     ) -> float:
         """Go once through the sequences in a random order, and return the loss of those visited.
 
-        `dropout` is the chance that an attribute is hidden, for each type slot and token slot.
+        `dropout` is the probability that an attribute is hidden, for each type slot and token slot.
 
-        Most utterances are soon easy. When the same `inputs` come again, an easy one is visited
-        only at random, and then counts for the times that it was not: the gradient stays unbiased.
+        When the same `inputs` come again, a sequence with a small gradient is only sampled. It is
+        weighted by the inverse of its sampling probability, so the gradient stays unbiased.
         """
         settings = self._settings
         if inputs is not self._inputs:

@@ -26,6 +26,7 @@ class Masks(NamedTuple):
 
 
 def as_mask(allowed: Bools) -> Floats:
+    """Return 0 where a tag is allowed, and `-inf` elsewhere."""
     return np.where(allowed, 0, -np.inf).astype(np.float32)
 
 
@@ -70,7 +71,7 @@ class Scheme:
         changes = entities[1:] != entities[:-1]
         first, last = np.r_[True, changes], np.r_[changes, True]
         between = np.array([np.isin(self.labels, [-1, *free]) for free in free_labels])
-        # In BIO, nothing else keeps the next token from carrying on a fixed entity.
+        # In BIO, nothing else keeps the next token from continuing a fixed entity.
         follows_entity = np.r_[False, labels[:-1] >= 0]
         allowed = np.vstack([np.eye(self.n_tags, dtype=bool), between, between & self.opens])
         ids = (self.n_tags + kinds + len(between) * follows_entity).astype(np.int32)

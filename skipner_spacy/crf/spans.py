@@ -26,7 +26,7 @@ def posterior_spans(lattice: Lattice) -> Ints:
 
 
 def span_probabilities(lattice: Lattice, spans: Ints) -> Floats:
-    """Return the probability that each span is an entity, with just that extent and label."""
+    """Return the probability that each span is an entity, with exactly that extent and label."""
     probabilities = np.zeros(len(spans))
     if len(spans):
         sequences = np.searchsorted(lattice.bounds[:, 1], spans[:, 0], side="right")
@@ -59,7 +59,7 @@ def likely_spans(lattice: Lattice, floor: float) -> tuple[Ints, Floats]:
 
 
 def without_overlaps(spans: Ints, probabilities: Floats) -> Bools:
-    """Return which spans stay when each gives way to more probable ones."""
+    """Return which spans to keep so that none overlap, taking the most probable first."""
     taken = bytearray(spans[:, 1].max(initial=0))
     stays = np.zeros(len(spans), dtype=bool)
     order = np.argsort(-probabilities, kind="stable")
@@ -96,7 +96,7 @@ def _grow(
             closed = carried * transitions[running, closing] * factors[i, closing]
             carried *= transitions[running, inside] * factors[i, inside]
             running = inside
-        # In BIO the closing tag may also be carried on; those paths belong to longer spans.
+        # In BIO the closing tag may also be continued; those paths belong to longer spans.
         rest = backward[i, closing]
         if i + 1 < sequence_end:
             rest -= transitions[closing, inside] * factors[i + 1, inside] * backward[i + 1, inside]

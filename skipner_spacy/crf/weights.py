@@ -15,9 +15,9 @@ MAX_WEIGHT = 300.0
 
 
 def enlarge(array: NDArray[Any], n_rows: int, n_columns: int) -> NDArray[Any]:
-    """Return `array` with room for so many rows and just so many columns; what is new is zero.
+    """Return `array` padded with zeros to at least `n_rows` and exactly `n_columns`.
 
-    Rows are added with half as many again to spare, so that growing often stays linear in time.
+    The rows grow by at least half, so that repeated growth takes linear time.
     """
     if n_rows <= len(array) and n_columns == array.shape[1]:
         return array
@@ -29,7 +29,7 @@ def enlarge(array: NDArray[Any], n_rows: int, n_columns: int) -> NDArray[Any]:
 
 
 class Weights:
-    """Attributes are known by their hashes; each has `width` rows of `emissions`."""
+    """A CRF's weights. Each attribute is found by its hash, and has some rows of `emissions`."""
 
     def __init__(self, n_tags: int) -> None:
         self.attributes = np.zeros(0, dtype=np.uint64)
@@ -41,6 +41,7 @@ class Weights:
 
     @property
     def n_tags(self) -> int:
+        """The number of tags."""
         return len(self.transitions)
 
     def find(self, attributes: Hashes) -> Ints:
@@ -97,6 +98,7 @@ class Weights:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, n_tags: int) -> "Weights":
+        """Return the weights that `to_arrays` saved, after checking the arrays."""
         attributes, widths = arrays["attributes"], arrays["widths"]
         present, values = arrays["present"], arrays["values"].astype(np.float32)
         require(

@@ -2,7 +2,7 @@
 
 A synset's *chain* follows first hypernyms up to a root, and its *members* are the synsets whose
 chains pass through it. Going down a chain, a synset is a category node if it is neither too rare to
-learn from, nor too wide to say anything, nor nearly the same class as the category node above it.
+learn from, nor too general to be useful, nor nearly the same class as the category node above it.
 """
 
 from collections import Counter
@@ -81,7 +81,7 @@ def find_topics(synsets: Synsets, chains: Chains) -> dict[Key, Key]:
 
 
 def _find_noun(synsets: Synsets, key: Key) -> Key | None:
-    """Look through an adverb's adjective, and then through the head of the adjective's cluster."""
+    """Find the related noun by way of an adverb's adjective, or the head of its cluster."""
     key = next((to for to in synsets[key].targets("\\") if to[0] == "adj"), key)
     for adjective in (key, *synsets[key].targets(_SIMILAR)[:1]):
         for symbol in _SOURCES:

@@ -52,7 +52,7 @@ def _load_network(folder: Path, stamps: object, overlap: bool) -> Network:
 
 
 def compile_network(wordnet: WordNet, *, overlap: bool = True) -> Network:
-    """Synsets are numbered in their order. Without `overlap`, their signatures are empty."""
+    """Return WordNet as arrays. Without `overlap`, the synsets' signatures are empty."""
     numbers = {key: number for number, key in enumerate(wordnet.synsets)}
     by_form = _list_candidates(wordnet)
     forms = {form: number for number, form in enumerate(by_form)}

@@ -1,4 +1,4 @@
-"""The name that an encyclopedia's article opens by defining, and its concept."""
+"""Finding a name and its concept in the first sentence of an encyclopedia article."""
 
 import re
 
@@ -24,7 +24,7 @@ _DEFINITION = re.compile(
 
 
 def find_definition(text: str) -> Pair | None:
-    """`Jaws is a 1975 American film by…` gives `("Jaws", "film")`."""
+    """Return `("Jaws", "film")` for `Jaws is a 1975 American film by…`, or else `None`."""
     match = _DEFINITION.match(text[:_MAX_CHARS])
     if match is None:
         return None

@@ -13,7 +13,7 @@ from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.tags import BEGIN, INSIDE, LAST, UNIT
 from skipner_spacy.knowledge.network import Network
 
-# What a token is: a place in `wordnet.PARTS`, or one of the last three.
+# What a token is: an index in `wordnet.PARTS`, or one of the last three.
 NOUN, VERB, ADJECTIVE, ADVERB, FUNCTION_WORD, SEPARATOR, EDGE = range(7)
 
 OVERLAP_WEIGHT = 1.0
@@ -35,7 +35,7 @@ def disambiguate(
     """Take from left to right the longest entry that suits its tokens, in its best sense.
 
     `matches` has the rows (start, end, form), by start and then by end. `capitals` is 1 where a
-    token looks like a name, -1 where it does not, and 0 where nothing tells.
+    token looks like a name, -1 where it does not, and 0 where that is unknown.
     """
     starts, ends, forms = matches.T
     is_content = (ends == starts + 1) & (kinds[starts] < FUNCTION_WORD)
@@ -126,7 +126,7 @@ def _gather_context(kinds: Ints, stems: Ints, start: int, end: int, context: Int
 
 @kernel
 def _holds(values: Ints, low: int, high: int, value: int) -> bool:
-    """Search `values[low:high]`, which rise."""
+    """Binary search in `values[low:high]`, which are sorted."""
     while low < high:
         middle = (low + high) >> 1
         if values[middle] == value:

@@ -15,7 +15,7 @@ Lines = NDArray[np.uint8]
 
 
 class Network(NamedTuple):
-    """A *form* is a lemma or one of its inflections, and a *candidate* is a sense of a form."""
+    """Compiled WordNet. A *form* is a lemma or its inflection; a *candidate* is a form's sense."""
 
     forms: Lines  # their keys, as `words.phrase_piece` gives them
     stems: Ints  # [n_forms]: the form of its likeliest lemma
@@ -24,18 +24,20 @@ class Network(NamedTuple):
     synsets: Ints  # [n_candidates]
     priors: Floats  # [n_candidates]: the log of the sense's smoothed count
     are_names: Bools  # [n_candidates]: whether WordNet writes it with a capital
-    parts: Ints  # [n_synsets]: places in `PARTS`
+    parts: Ints  # [n_synsets]: indices in `PARTS`
     categories: Ints  # [n_synsets, N_LEVELS]: lines of `names` from 1, or 0 for none
     topics: Ints  # [n_synsets]: likewise
     first_clues: Ints  # [n_synsets + 1]
-    clues: Ints  # the stems in each synset's signature, rising
+    clues: Ints  # the stems in each synset's signature, sorted
     names: Lines
 
     def to_bytes(self) -> bytes:
+        """Return the content of the network's file."""
         return pack(WORDNET, {}, self._asdict())
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str) -> "Network":
+        """Load and check what `to_bytes` returned. `name` is for messages."""
         with unpacking(WORDNET, data, name) as (_, arrays):
             network = cls(*(arrays[field] for field in cls._fields))
             require(network._is_sound(), "its arrays do not fit each other")

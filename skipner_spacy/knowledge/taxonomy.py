@@ -65,7 +65,7 @@ def parse_dbpedia(lines: Iterable[str], source: str) -> Iterator[Pair]:
 
 
 def parse_columns(lines: Iterable[str], source: str) -> Iterator[Pair]:
-    """Yield rows of a name and a concept, parted by a tab, a semicolon or a comma.
+    """Yield rows of a name and a concept, separated by a tab, a semicolon or a comma.
 
     Under a header with `name` and `concept`, those two may stand anywhere among other columns.
     """

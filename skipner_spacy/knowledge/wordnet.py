@@ -42,9 +42,11 @@ class Synset(NamedTuple):
 
     @property
     def examples(self) -> list[str]:
+        """The example sentences in the gloss."""
         return self.gloss.split('"')[1:-1:2]
 
     def targets(self, *symbols: str) -> list[Key]:
+        """Return the synsets that its pointers with these symbols lead to."""
         return [(part, offset) for symbol, part, offset in self.pointers if symbol in symbols]
 
 
@@ -68,6 +70,7 @@ def locate_wordnet(folder: str | None = None) -> Path:
 
 
 def read_wordnet(folder: Path) -> WordNet:
+    """Read a WordNet folder, and check that its files agree."""
     wordnet = WordNet({}, {}, defaultdict(list), defaultdict(list))
     for part in PARTS:
         for offset, synset in read_synsets(folder, part).items():

@@ -31,7 +31,7 @@ class Statistics(NamedTuple):
 def count_corpus(
     corpus: TaggedCorpus, taxonomy: Mapping[str, Iterable[str]], settings: CountSettings
 ) -> Statistics:
-    """`taxonomy` gives the instances of each concept."""
+    """Count all that a lexicon needs. `taxonomy` gives the instances of each concept."""
     vocabulary = choose_vocabulary(corpus, settings)
     tallies = tally(corpus, vocabulary)
     counts = count_features(corpus, vocabulary, Concepts(taxonomy), settings)
@@ -41,6 +41,7 @@ def count_corpus(
 def learn_lexicon(
     statistics: Statistics, settings: VectorSettings, *, n_jobs: int, track: Track
 ) -> Lexicon:
+    """Train and cluster the vectors, and add the priors and phrases."""
     vocabulary, tallies, counts = statistics
     vectors: Floats = train_vectors(counts, vocabulary.counts, settings, track)
     sizes = fit_sizes(settings.clusters, len(vectors))

@@ -35,7 +35,7 @@ def cluster(
 
 
 def _k_means(vectors: Floats, size: int, seed: int) -> Ints:
-    # Threads add up their parts in any order, so only one gives one result for one seed.
+    # Threads add up their parts in any order, so only a single thread is reproducible.
     with threadpool_limits(1):
         k_means = KMeans(size, init="random", n_init=1, max_iter=_N_ITERATIONS, random_state=seed)
         return k_means.fit_predict(vectors)

@@ -24,7 +24,7 @@ from skipner_spacy.lexicon.vocabulary import Vocabulary, pair_hashes
 
 
 class Subset(NamedTuple):
-    """The features of one type at one place, from the word. A pair is at its first token."""
+    """The features of one type at one offset from the word. A pair is at its first token."""
 
     type: FeatureType
     offset: int
@@ -36,7 +36,7 @@ Counts = dict[Subset, csr_array]
 
 
 class Concepts:
-    """Which concepts of a taxonomy each token is part of an instance of."""
+    """Finds a taxonomy's names in text, and gives their tokens a concept."""
 
     def __init__(self, instances: Mapping[str, Iterable[str]]) -> None:
         by_name: dict[str, set[int]] = {}
@@ -48,7 +48,7 @@ class Concepts:
         self._concepts = np.array([n for of in by_name.values() for n in sorted(of)], np.int32)
         self._offsets = np.cumsum([0, *map(len, by_name.values())])
 
-    def draw(self, pieces: Hashes, lots: Hashes) -> Ints:
+    def draw(self, pieces: Hashes, draws: Hashes) -> Ints:
         """Return for each token one concept of the longest name that covers it, or -1."""
         starts, ends, names = self._matcher.find(pieces).T
         lengths = ends - starts
@@ -57,7 +57,7 @@ class Concepts:
         np.maximum.at(longest, join_ranges(starts, ends), ranks)
         covered = np.flatnonzero(longest >= 0)
         names = longest[covered] % len(self._offsets)
-        choices = (lots[covered] >> np.uint64(33)).astype(np.int64) % np.diff(self._offsets)[names]
+        choices = (draws[covered] >> np.uint64(33)).astype(np.int64) % np.diff(self._offsets)[names]
         concepts = np.full(len(pieces), -1)
         concepts[covered] = self._concepts[self._offsets[names] + choices]
         return concepts
@@ -66,6 +66,7 @@ class Concepts:
 def count_features(
     corpus: TaggedCorpus, vocabulary: Vocabulary, concepts: Concepts, settings: CountSettings
 ) -> Counts:
+    """Count the features of each word in all shards."""
     rates = sampling_rates(vocabulary.counts, settings.max_occurrences)
     counter = _Counter(vocabulary, concepts, rates, settings.window)
     totals: Counts = {}
@@ -101,10 +102,10 @@ class _Counter:
         sizes: dict[Subset, int] = {}
         for shard in shards:
             words = self.vocabulary.word_index.find(shard.key_hashes)[shard.types]
-            lots = _draw_lots(shard)
-            probabilities = (lots & np.uint64(2**32 - 1)) / 2**32
+            draws = _context_hashes(shard)
+            probabilities = (draws & np.uint64(2**32 - 1)) / 2**32
             sample = np.flatnonzero((words >= 0) & (probabilities < self.rates[words]))
-            for subset, features, size in self._columns(shard, words, lots):
+            for subset, features, size in self._columns(shard, words, draws):
                 found = np.stack([words[sample], features[sample + subset.offset]])
                 pairs.setdefault(subset, []).append(found[:, found[1] >= 0].astype(np.int32))
                 sizes[subset] = size
@@ -116,7 +117,7 @@ class _Counter:
         return counts
 
     def _columns(
-        self, shard: TaggedShard, words: Ints, lots: Hashes
+        self, shard: TaggedShard, words: Ints, draws: Hashes
     ) -> Iterator[tuple[Subset, Ints, int]]:
         """Yield each subset, the feature that each token gives (or -1), and how many there are."""
         vocabulary = self.vocabulary
@@ -125,7 +126,7 @@ class _Counter:
         pos = np.r_[-1, renumber(shard.pos_names, vocabulary.pos_names)][shard.pos]
         next_pos = np.roll(pos, -1)
         pos_pairs = np.where((pos < 0) | (next_pos < 0), -1, pos * n_pos + next_pos)
-        concepts = self.concepts.draw(shard.pieces[shard.types], lots)
+        concepts = self.concepts.draw(shard.pieces[shard.types], draws)
         tags = shard.tags(vocabulary.label_names)
         for offset in range(-self.window, self.window + 1):
             # A feature that holds the word itself occurs with no other word, so it relates none.
@@ -141,10 +142,10 @@ class _Counter:
         yield Subset("case", 0), shard.cases.astype(np.int32) - LOWER, len(CASE_NAMES)
 
 
-def _draw_lots(shard: TaggedShard) -> Hashes:
-    """Return a hash of each token's surroundings, which reach into no other passage."""
+def _context_hashes(shard: TaggedShard) -> Hashes:
+    """Return a hash of each token's context within its passage, to serve as a random number."""
     words = shard.key_hashes[shard.types]
-    lots = np.ones((len(words), 1), dtype=np.uint64)
+    draws = np.ones((len(words), 1), dtype=np.uint64)
     for shift in range(-PADDING, PADDING + 1):
-        fold(lots, 0, words, shift)
-    return lots.ravel()
+        fold(draws, 0, words, shift)
+    return draws.ravel()

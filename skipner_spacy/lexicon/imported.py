@@ -19,7 +19,7 @@ Entry = tuple[str, Floats]
 def import_vectors(
     entries: Iterable[Entry], settings: VectorSettings, *, max_words: int, n_jobs: int, track: Track
 ) -> Lexicon:
-    """Keep the first `max_words` keys, each with the vector of its first spelling."""
+    """Return a lexicon of the first `max_words` keys, each with its first spelling's vector."""
     by_key: dict[str, Floats] = {}
     for word, vector in entries:
         # The keys are saved as lines, and the empty one is padding.
@@ -49,4 +49,5 @@ def import_vectors(
 
 
 def no_phrases(label_names: list[str]) -> Phrases:
+    """Return an empty list of phrases with these labels."""
     return replace(Phrases.from_names("", []), label_names=label_names)

@@ -28,7 +28,7 @@ _TABLES = {
 
 @dataclass(eq=False)
 class Lexicon:
-    """Each table has a row for each word. Nothing changes a lexicon once it is made."""
+    """Vectors, clusters and priors with a row for each word, and phrases. It is never changed."""
 
     words: list[str]  # keys, the most frequent first
     magnitudes: NDArray[np.uint8]  # log2 of the word's count
@@ -99,6 +99,7 @@ class Lexicon:
         return self.directions(np.arange(len(self.words)))
 
     def to_bytes(self) -> bytes:
+        """Return the content of the lexicon's file."""
         if self._bytes is None:
             arrays = {name: getattr(self, name) for name in _TABLES}
             self._bytes = pack(
@@ -110,6 +111,7 @@ class Lexicon:
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str) -> "Lexicon":
+        """Load and check what `to_bytes` returned. `name` is for messages."""
         with unpacking(LEXICON, data, name) as (header, arrays):
             tables = {name: arrays[name] for name in _TABLES}
             lexicon = cls(
@@ -135,11 +137,13 @@ class Lexicon:
         return lexicon
 
     def save(self, folder: Path) -> None:
+        """Write the lexicon's file into a folder."""
         with replacing(folder / FILE_NAME) as draft:
             draft.write_bytes(self.to_bytes())
 
     @classmethod
     def load(cls, folder: Path) -> "Lexicon":
+        """Return the lexicon in a folder."""
         path = folder / FILE_NAME
         if not path.is_file():
             raise ValueError(

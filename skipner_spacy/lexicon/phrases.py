@@ -26,6 +26,7 @@ _MAX_LENGTH = 128
 
 
 def phrase_key(name: str) -> str:
+    """Return the form of a name that is the same across case, punctuation and tokenisation."""
     return "".join([phrase_piece(word_key(word)) for word in name.split()])
 
 
@@ -34,16 +35,10 @@ def hash_pieces(keys: Sequence[str]) -> Hashes:
 
     Punctuation has (0, 1) and changes nothing. The empty key, for padding, has (0, 0).
     """
-    pieces = hash_lines([phrase_piece(key) for key in keys])
+    pieces = np.empty((len(keys), 2), dtype=np.uint64)
+    _hash_lines(pack_lines([phrase_piece(key) for key in keys]), pieces, np.empty(0, np.uint64))
     if "" in keys:
         pieces[[not key for key in keys]] = 0
-    return pieces
-
-
-def hash_lines(lines: Sequence[str]) -> Hashes:
-    """Return (hash, factor) for each piece or phrase key."""
-    pieces = np.empty((len(lines), 2), dtype=np.uint64)
-    _hash_lines(pack_lines(lines), pieces, np.empty(0, dtype=np.uint64))
     return pieces
 
 
@@ -69,7 +64,7 @@ class Matcher:
 
 
 class Readings(NamedTuple):
-    """For each token, the two likeliest ways in which it is part of a listed name."""
+    """For each token, its two likeliest tags according to the phrases that cover it."""
 
     tags: Hashes  # [2, n_tokens]: from `encode_tag`, or 0
     probabilities: Floats  # [2, n_tokens]
@@ -99,6 +94,7 @@ class Phrases:
 
     @functools.cached_property
     def keys(self) -> list[str]:
+        """The key of each phrase."""
         return unpack_lines(self.text)
 
     @functools.cached_property
@@ -106,7 +102,7 @@ class Phrases:
         return Matcher(self.text)
 
     def read(self, pieces: Hashes) -> Readings:
-        """Share each token out among the phrases that cover it, longest first."""
+        """Divide each token's probability among the phrases that cover it, longest first."""
         shape = (2, len(pieces))
         readings = Readings(
             np.zeros(shape, np.uint64), np.zeros(shape, np.float32), np.zeros(shape, np.int32)
@@ -117,6 +113,7 @@ class Phrases:
         return readings
 
     def to_arrays(self) -> Arrays:
+        """Return the arrays to save."""
         return {
             "phrase_label_names": pack_lines(self.label_names),
             "phrase_text": self.text,
@@ -127,6 +124,7 @@ class Phrases:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Phrases":
+        """Return the phrases that `to_arrays` saved, after checking the arrays."""
         parts = [arrays[f"phrase_{name}"] for name in ("text", "labels", "shares", "magnitudes")]
         phrases = cls(unpack_lines(arrays["phrase_label_names"]), *parts)
         n_phrases = phrases.text.tobytes().decode().count("\n")

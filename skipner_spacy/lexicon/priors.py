@@ -1,5 +1,6 @@
 """How often each word and phrase is a name, by the teacher's tags and by the writers' capitals."""
 
+import functools
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -17,11 +18,13 @@ from skipner_spacy.lexicon.vocabulary import Vocabulary, phrase_hashes
 
 # A phrase that is a name less often than this is not worth matching.
 _MIN_NAME_RATE = 0.01
-# Spelt out, these would be stutters: `i i`, `a a`.
+# Not `ii` or `aa`: spelt out, they look like repeated words.
 _ACRONYM = re.compile(r" (?![ai]+$)[a-z]{2,5}")
 
 
 class Tallies(NamedTuple):
+    """The counts from which the priors and the phrases are made."""
+
     tags: Ints  # [n_words, n_tags]
     cases: Ints  # [n_words, 4]
     labels: Ints  # [n_phrases, n_labels]: how often the phrase was a name with each label
@@ -30,6 +33,7 @@ class Tallies(NamedTuple):
 
 
 def tally(corpus: TaggedCorpus, vocabulary: Vocabulary) -> Tallies:
+    """Count the tags and cases of each word, and the labels of each phrase."""
     matcher = Matcher(pack_lines(vocabulary.phrases))
     return _total(corpus.map_groups("Counting names", _tally_shards, vocabulary, matcher))
 
@@ -37,7 +41,7 @@ def tally(corpus: TaggedCorpus, vocabulary: Vocabulary) -> Tallies:
 def as_shares(counts: Ints) -> NDArray[np.uint8]:
     """Return the square root of each count's share of its row, of 255.
 
-    The root sets rare uses apart from none. An extra count in each row discounts thin evidence.
+    The root separates small shares from zero. An extra count in each row smooths rare words.
     """
     return np.round(255 * np.sqrt(counts / (counts.sum(axis=1, keepdims=True) + 1))).astype(
         np.uint8
@@ -107,8 +111,4 @@ def _cross(rows: Ints, columns: Ints, n_rows: int, n_columns: int) -> Ints:
 
 
 def _total(parts: Iterable[Tallies]) -> Tallies:
-    parts = iter(parts)
-    total = next(parts)
-    for part in parts:
-        total = Tallies(*map(np.add, total, part))
-    return total
+    return functools.reduce(lambda total, part: Tallies(*map(np.add, total, part)), parts)

@@ -10,7 +10,7 @@ from skipner_spacy.lexicon.tagged import PADDING
 FeatureType = Literal["words", "pos", "concepts", "tags", "case"]
 
 PAPER_WEIGHTS: dict[FeatureType, float] = {"words": 1, "pos": 1, "concepts": 1, "tags": 1}
-# At equal weights the small subsets crowd out meaning.
+# At equal weights the small subsets dominate, and the vectors show little of a word's meaning.
 DEFAULT_WEIGHTS: dict[FeatureType, float] = {
     "words": 1,
     "pos": 0.1,

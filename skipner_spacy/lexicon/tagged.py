@@ -1,4 +1,4 @@
-"""A shard of text as arrays, with what the POS tagger and the teacher made of it."""
+"""A shard of text as arrays, with its POS tags and the teacher's entities."""
 
 import functools
 from collections.abc import Callable, Iterable, Sequence
@@ -17,14 +17,14 @@ from skipner_spacy.core.progress import Track
 from skipner_spacy.core.storage import pack, unpack_lines, unpacking
 from skipner_spacy.core.tags import encode_tag, find_roles
 
-# Passages have so much padding between them, which bounds the window of the vectors.
+# The padding between passages, which bounds the window of the vectors.
 PADDING = 5
 _TASKS_PER_JOB = 2
 
 
 @dataclass(frozen=True)
 class TaggedShard:
-    """Tokens are numbers of word types. Type 0, with the empty key, is padding."""
+    """A shard whose tokens are indices of word types. Type 0, with the empty key, is padding."""
 
     key_text: NDArray[np.uint8]  # the types' keys, as lines
     key_hashes: Hashes  # [n_types]
@@ -39,10 +39,11 @@ class TaggedShard:
 
     @functools.cached_property
     def keys(self) -> list[str]:
+        """The key of each word type."""
         return unpack_lines(self.key_text)
 
     def tags(self, label_names: Sequence[str]) -> Ints:
-        """Return each token's BILOU tag, or -1 if it was not taught."""
+        """Return each token's BILOU tag, or -1 if the teacher did not read it."""
         starts, ends, labels = self.spans.T
         labels = renumber(self.label_names, label_names)[labels]
         inside, lengths = join_ranges(starts, ends), ends - starts
@@ -52,6 +53,7 @@ class TaggedShard:
         return tags
 
     def save(self, path: Path) -> None:
+        """Write the shard to a file."""
         arrays = {field.name: getattr(self, field.name) for field in fields(self)}
         header = {name: arrays.pop(name) for name in ("pos_names", "label_names")}
         with replacing(path) as draft:
@@ -59,19 +61,20 @@ class TaggedShard:
 
     @classmethod
     def load(cls, path: Path) -> "TaggedShard":
+        """Return the shard in a file."""
         with unpacking(TAGGED_SHARD, path.read_bytes(), str(path)) as (header, arrays):
             parts = {**header, **arrays}
             return cls(**{field.name: parts[field.name] for field in fields(cls)})
 
 
 def renumber(names: Sequence[str], all_names: Sequence[str]) -> Ints:
-    """Return the place of each of a shard's names among the whole corpus's."""
+    """Return the index of each of a shard's names among the whole corpus's."""
     return np.array([all_names.index(name) for name in names], dtype=np.int32)
 
 
 @dataclass(frozen=True)
 class TaggedCorpus:
-    """Saved shards, and the means to work through them."""
+    """Saved shards, over which a function can be mapped in parallel."""
 
     paths: list[Path]
     n_jobs: int
@@ -85,13 +88,13 @@ class TaggedCorpus:
     def map_groups(
         self, description: str, function: Callable[..., Any], *args: Any
     ) -> Iterable[Any]:
-        """Yield `function(shards, *args)` for a few shards at a time, so `args` travel less."""
+        """Yield `function(shards, *args)` for groups of shards, to send `args` less often."""
         size = min(6, -(-len(self.paths) // self.n_jobs))
         groups = [self.paths[start : start + size] for start in range(0, len(self.paths), size)]
         # Memory-mapped arguments would be read-only, and each kernel would compile again for them.
         parallel = Parallel(min(self.n_jobs, len(groups)), return_as="generator", max_nbytes=None)
         tasks = [delayed(_load_and_call)(function, group, args) for group in groups]
-        # joblib does not wait for its reader, so only rounds keep the results from piling up.
+        # joblib does not wait for its reader, so tasks run in rounds to bound the waiting results.
         step = _TASKS_PER_JOB * self.n_jobs
         results = (r for i in range(0, len(tasks), step) for r in parallel(tasks[i : i + step]))
         return self.track(results, description, len(groups))

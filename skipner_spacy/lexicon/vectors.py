@@ -27,17 +27,21 @@ _BATCH_SIZE = 512
 _N_SHARED_NEGATIVES = 16
 _ROUND_SIZE = 2_000_000
 _N_RISING_STEPS = 100
-# A small corpus is not drawn from more than this many times over.
+# The most passes over the counts of a small corpus.
 _MAX_EPOCHS = 5
 
 
 class Batch(NamedTuple):
+    """Pairs of a word and a feature, with the negative samples that they share."""
+
     words: Ints  # [n_pairs]
     features: Ints  # [n_pairs]
     negatives: Ints  # [n_negatives]
 
 
 class Logits(NamedTuple):
+    """The dot products of a batch's words with their features and with the negatives."""
+
     positive: Floats  # [n_pairs]
     negative: Floats  # [n_pairs, n_negatives]
 
@@ -50,6 +54,7 @@ RowGradients = list[tuple[str, Ints, Floats]]
 def SkipNER(
     n_words: int, n_features: int, n_dimensions: int, random: np.random.Generator
 ) -> Model[Batch, Logits]:
+    """Return the untrained model: a table of word vectors and one of feature vectors."""
     words = (random.random((n_words, n_dimensions), dtype=np.float32) - 0.5) / n_dimensions**0.5
     features = np.zeros((n_features, n_dimensions), dtype=np.float32)
     params: dict[str, Any] = {"words": words, "features": features}
@@ -59,6 +64,7 @@ def SkipNER(
 def forward(
     model: Model[Batch, Logits], batch: Batch, is_train: bool
 ) -> tuple[Logits, Callable[[Logits], RowGradients]]:
+    """Return a batch's logits, and the function that backpropagates their gradient."""
     word_table, feature_table = model.get_param("words"), model.get_param("features")
     words, features = _gather(word_table, batch.words), _gather(feature_table, batch.features)
     negatives = _gather(feature_table, batch.negatives)
@@ -107,7 +113,7 @@ def train_vectors(
     model = SkipNER(len(word_counts), int(firsts[-1]), settings.n_dimensions, random)
     squares = {name: np.zeros(len(model.get_param(name)), np.float32) for name in model.param_names}
     rates = iter(settings.learn_rate * _ramp(n_rounds * n_batches.sum()))
-    # The products are too small to gain from threads, and one thread gives one result.
+    # The products are too small to gain from threads, and a single thread is reproducible.
     with threadpool_limits(1):
         for _ in track(range(n_rounds), "Training vectors", n_rounds):
             batches = [
@@ -124,8 +130,7 @@ def train_vectors(
 
 
 def _ramp(n_steps: int) -> Floats:
-    """Rise quickly to 1 and fall evenly to 0, so that neither the first draws nor the last leave
-    their noise in the vectors."""
+    """Return the learning rate's schedule: a short warm-up to 1, then a linear decay to 0."""
     steps = np.arange(n_steps)
     return np.minimum(1, (steps + 1) / _N_RISING_STEPS) * (1 - steps / n_steps)
 
@@ -144,8 +149,8 @@ class _Sampler:
         self._running_noise = np.cumsum(sample_weight @ counts)
 
     def draw(self, n_batches: int, random: np.random.Generator) -> Iterator[Batch]:
-        lots = random.random(n_batches * _BATCH_SIZE)
-        words, occurrences = _draw_in_order(self._word_bounds, self._row_bounds, lots)
+        draws = random.random(n_batches * _BATCH_SIZE)
+        words, occurrences = _draw_in_order(self._word_bounds, self._row_bounds, draws)
         features = self._features[occurrences].astype(np.int32)
         noise = random.random((n_batches, _N_SHARED_NEGATIVES)) * self._running_noise[-1]
         negatives = self._running_noise.searchsorted(noise, "right").astype(np.int32)
@@ -155,16 +160,16 @@ class _Sampler:
 
 
 @kernel
-def _draw_in_order(word_bounds: Floats, row_bounds: Ints, lots: Floats) -> tuple[Ints, Ints]:
-    """Return a word and one of its occurrences from each of as many equal strata as lots.
+def _draw_in_order(word_bounds: Floats, row_bounds: Ints, draws: Floats) -> tuple[Ints, Ints]:
+    """Return a word and one of its occurrences for each random number, by stratified sampling.
 
     Going through the counts in order is several times as fast as searching them for each draw.
     """
-    words, occurrences = np.empty(len(lots), np.int32), np.empty(len(lots), np.int64)
+    words, occurrences = np.empty(len(draws), np.int32), np.empty(len(draws), np.int64)
     word = 0
-    for i in range(len(lots)):
+    for i in range(len(draws)):
         # The factor keeps rounding from reaching the end.
-        place = (i + lots[i]) / len(lots) * word_bounds[-1] * (1 - 1e-12)
+        place = (i + draws[i]) / len(draws) * word_bounds[-1] * (1 - 1e-12)
         while word_bounds[word + 1] <= place:
             word += 1
         share = (place - word_bounds[word]) / (word_bounds[word + 1] - word_bounds[word])

@@ -19,6 +19,8 @@ _N_BUCKETS = 2**24 - 3  # a prime
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """The words, word pairs and phrases to count, and the corpus's POS tags and labels."""
+
     words: list[str]  # keys, the most frequent first
     counts: Ints
     word_index: HashTable
@@ -30,6 +32,7 @@ class Vocabulary:
 
 
 def choose_vocabulary(corpus: TaggedCorpus, settings: CountSettings) -> Vocabulary:
+    """Return the most frequent words, word pairs and phrases that the settings allow."""
     words, counts = most_frequent(
         corpus, "words", word_hashes, settings.max_words, settings.min_count
     )
@@ -111,7 +114,7 @@ def pair_hashes(shard: TaggedShard) -> Hashes:
 
 
 def phrase_hashes(shard: TaggedShard) -> Hashes:
-    """Return the hash of each of the teacher's entities, with 0 for the overlong."""
+    """Return the hash of each of the teacher's entities, with 0 for those that are too long."""
     hashes = np.zeros(len(shard.spans), dtype=np.uint64)
     _hash_spans(shard.pieces, shard.types, shard.spans, hashes)
     return hashes

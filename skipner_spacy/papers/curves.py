@@ -15,11 +15,13 @@ Curves = Mapping[str, list[Trial]]
 
 
 def curves_table(curves: Curves, *more: list[Cell]) -> Table:
+    """Return each system's F1 at each share of the data, and then further rows."""
     rows: list[list[Cell]] = [[name, *map(Trial.f, trials)] for name, trials in curves.items()]
     return Table(["Training documents", *(f"{share:.0%}" for share in SHARES)], [*rows, *more])
 
 
 def plot_curves(curves: Curves, data_name: str, path: Path) -> Plot:
+    """Draw the learning curves as a PNG at `path`."""
     figure = Figure(figsize=(7, 4.2), layout="constrained")
     axes = figure.add_subplot()
     percents = [100 * share for share in SHARES]

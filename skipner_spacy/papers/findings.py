@@ -1,4 +1,4 @@
-"""What a report holds. Its JSON is these classes as they are."""
+"""What a report holds. Its JSON has the fields of these classes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -24,6 +24,8 @@ Cell = str | int | float | Difference | None
 
 @dataclass(frozen=True)
 class Table:
+    """A table of results."""
+
     header: list[str]
     rows: list[list[Cell]]
     caption: str = ""
@@ -31,12 +33,16 @@ class Table:
 
 @dataclass(frozen=True)
 class Plot:
+    """An image, with its description in words."""
+
     file: str  # a PNG beside the JSON
     description: str
 
 
 @dataclass(frozen=True)
 class Claim:
+    """A claim of a paper, with our verdict on it."""
+
     text: str
     verdict: Verdict
     evidence: str
@@ -44,6 +50,8 @@ class Claim:
 
 @dataclass(frozen=True)
 class Section:
+    """The results of one experiment."""
+
     title: str
     about: str
     tables: list[Table]
@@ -78,4 +86,5 @@ def as_large_as(text: str, size: float, name: str, difference: Difference) -> Cl
 
 
 def judged(text: str, holds: bool, evidence: str) -> Claim:
+    """Return a claim that held or did not, with no interval to judge it by."""
     return Claim(text, "held" if holds else "did not hold", evidence)

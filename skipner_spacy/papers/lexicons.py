@@ -25,6 +25,8 @@ Part = Literal["case", "tags", "phrases"]
 
 
 class Text(NamedTuple):
+    """The size of the recipe's unlabelled text."""
+
     n_tokens: int  # of the words in the vocabulary
     n_words: int
     n_concepts: int
@@ -32,7 +34,7 @@ class Text(NamedTuple):
 
 
 class Lexicons:
-    """Each method returns the folder of a lexicon."""
+    """Builds and caches the lexicons of a report. Each is returned as its folder."""
 
     def __init__(self, recipe: Recipe, work: Path, cache: Cache, *, n_jobs: int, track: Track):
         self._recipe, self._work, self._cache = recipe, work, cache
@@ -49,9 +51,12 @@ class Lexicons:
 
     @functools.cached_property
     def statistics(self) -> Statistics:
+        """The counts of the recipe's text."""
         return count_recipe(self._recipe, self._work, n_jobs=self._n_jobs, track=self._track)
 
     def describe_text(self) -> Text:
+        """Return the size of the text, from the cache if it is there."""
+
         def describe() -> Text:
             vocabulary, _, counts = self.statistics
             return Text(
@@ -64,6 +69,7 @@ class Lexicons:
         return Text(*self._cache.value("text", self._features, describe))
 
     def skipner(self, weights: dict[FeatureType, float] | Literal["paper", "default"]) -> Path:
+        """Return a lexicon of SkipNER vectors with these subset weights."""
         settings = self._recipe.vectors.model_copy(update={"weights": weights})
         weighted = {kind: settings.weight(kind) for kind in self.describe_text().feature_types}
 
@@ -77,6 +83,7 @@ class Lexicons:
         return self._cache.folder("skipner", inputs, fill)
 
     def word2vec(self, algorithm: Algorithm) -> Path:
+        """Return a lexicon of skip-gram or CBOW vectors."""
         settings = self._recipe.vectors
 
         def fill(folder: Path) -> None:
@@ -92,14 +99,14 @@ class Lexicons:
         return self._cache.folder(algorithm.lower(), inputs, fill)
 
     def outside(self, source: str) -> Path:
-        """`source` is a text file of vectors or a spaCy pipeline."""
+        """Return a lexicon of the vectors in a text file or a spaCy pipeline."""
         inputs = [identify_vectors(source), self._clusters, self._recipe.counts.max_words]
         return self._cache.folder(
             "outside", inputs, lambda folder: self._import(open_vectors(source)).save(folder)
         )
 
     def without(self, whole: Path, parts: tuple[Part, ...]) -> Path:
-        """A copy of a lexicon whose priors or phrases say nothing."""
+        """Return a copy of a lexicon with some of its priors or its phrases removed."""
 
         def fill(folder: Path) -> None:
             lexicon = Lexicon.load(whole)

@@ -15,7 +15,7 @@ JSON_FILE, PAGE_FILE = "report.json", "report.html"
 
 
 def write_report(chapters: list[Chapter], name: str, n_seeds: int, folder: Path) -> None:
-    """The plots are in `folder` already."""
+    """Write the JSON and the page into `folder`, which already holds the plots."""
 
     def embed(plot: Plot) -> str:
         return base64.b64encode((folder / plot.file).read_bytes()).decode()

@@ -54,11 +54,14 @@ _GAIN = "semantic less standard"
 
 @dataclass(frozen=True)
 class SemanticsPaper:
+    """Runs the experiments of Bergamaschi et al. on a recipe's data."""
+
     trials: Trials
     folder: Path  # for the plots
     n_jobs: int
 
     def run(self) -> Chapter:
+        """Run all the experiments."""
         steps = self.data, self.surfaces, self.labels, self.decoding, self.curves
         return Chapter(TITLE, [step() for step in steps])
 
@@ -89,6 +92,7 @@ class SemanticsPaper:
         return self.trials.run(f"{preset}, {decoding}", self.trials.sets[0], settings, share)
 
     def data(self) -> Section:
+        """Describe the labelled data."""
         return Section(
             "The data",
             "The paper has CoNLL-2003, whose sizes it gives roughly, the CRF Wapiti, and the "
@@ -98,6 +102,7 @@ class SemanticsPaper:
         )
 
     def surfaces(self) -> Section:
+        """Score each pair of penalties (Figure 3)."""
         scores = {(p.features, p.rho1, p.rho2): 100 * p.macro_f for p in self._points}
         rhos = sorted({point.rho1 for point in self._points})
         grids = {
@@ -151,6 +156,7 @@ class SemanticsPaper:
         )
 
     def labels(self) -> Section:
+        """Score both presets on each label (Figure 4)."""
         without, with_ = trials = [self._trial(preset) for preset in PRESETS]
         tables = []
         for preset, trial in zip(PRESETS, trials, strict=True):
@@ -182,6 +188,7 @@ class SemanticsPaper:
         )
 
     def decoding(self) -> Section:
+        """Compare Viterbi with posterior decoding."""
         rows: list[list[Cell]] = []
         claims = []
         for preset in PRESETS:
@@ -200,6 +207,7 @@ class SemanticsPaper:
         )
 
     def curves(self) -> Section:
+        """Compare the presets on growing shares of the training data."""
         curves = {preset: [self._trial(preset, share) for share in SHARES] for preset in PRESETS}
         without, with_ = curves.values()
         gains = [difference([a], [b]) for a, b in zip(with_, without, strict=True)]

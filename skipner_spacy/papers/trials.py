@@ -33,6 +33,8 @@ SHARES = (0.1, 0.2, 0.4, 0.6, 0.8, 1.0)
 
 
 class Data(NamedTuple):
+    """A training set and its test set."""
+
     name: str
     train: list[Doc]
     test: list[Doc]
@@ -50,11 +52,12 @@ class Trial(NamedTuple):
         return [float(x) for x in 100 * np.mean([(s.p, s.r, s.f) for s in scores], axis=0)]
 
     def f(self, label: str | None = None) -> float:
+        """Return the F1 of one label, or the micro average."""
         return self.scores(label)[2]
 
     @property
     def labels(self) -> list[str]:
-        """Those of the test data."""
+        """The labels that occur in the test data."""
         return [label for label, score in self.evaluations[0].per_label.items() if score.n_gold]
 
     def counts(self, label: str | None) -> Ints:
@@ -112,12 +115,12 @@ class Trials:
         return sets
 
     def settings(self, **changes: Any) -> Settings:
-        """The recipe's model, without its own lexicons and lists of names."""
+        """Return the recipe's model settings, without its own lexicons and lists of names."""
         plain = {"lexicons": [], "names": [], "semantics": False}
         return with_own_tagger(self.recipe.model.model_copy(update=plain | changes), self.work)
 
     def run(self, name: str, data: Data, settings: Settings, share: float = 1) -> Trial:
-        """Train on `share` of the docs, which each seed draws anew."""
+        """Train and score a model for each seed, on its own random `share` of the docs."""
         tagger = settings.pos or builtin_for(self.recipe.lang)
         has_tagger = PRESETS[settings.features].reads_pos and tagger not in (None, "none")
         inputs = [

@@ -71,11 +71,14 @@ _ADDITIONS: dict[str, tuple[str, tuple[Part, ...]]] = {
 
 @dataclass(frozen=True)
 class VectorsPaper:
+    """Runs the experiments of Ma et al. on a recipe's data."""
+
     trials: Trials
     lexicons: Lexicons
     folder: Path  # for the plots
 
     def run(self) -> Chapter:
+        """Run all the experiments."""
         steps = self.data, self.systems, self.curves, self.types, self.neighbours, self.additions
         return Chapter(TITLE, [step() for step in steps])
 
@@ -103,6 +106,7 @@ class VectorsPaper:
         }
 
     def data(self) -> Section:
+        """Describe the labelled data and the vectors (Tables 3 and 4)."""
         recipe, text = self.trials.recipe, self.lexicons.describe_text()
         papers = {name: row | {"Entities": sum(row.values())} for name, row in TABLE_3.items()}
         rows: list[list[Cell]] = []
@@ -127,6 +131,7 @@ class VectorsPaper:
         )
 
     def systems(self) -> Section:
+        """Compare the kinds of vectors (Table 5)."""
         results = {data.name: self._systems(data) for data in self.trials.sets}
         whole = self.lexicons.skipner("default")
         names = [BASELINE, *self._vectors]
@@ -174,6 +179,7 @@ class VectorsPaper:
         )
 
     def curves(self) -> Section:
+        """Compare them on growing shares of the training data (Figure 2)."""
         data = self.trials.sets[0]
         by_share = {share: self._systems(data, share) for share in SHARES}
         curves = {name: [each[name] for each in by_share.values()] for name in by_share[1]}
@@ -201,6 +207,7 @@ class VectorsPaper:
         )
 
     def types(self) -> Section:
+        """Score vectors that are trained on one type of feature (Table 6)."""
         data, counted = self.trials.sets[0], self.lexicons.describe_text().feature_types
         alone = {
             name: self._trial(f"{name} alone", data, self.lexicons.skipner({kind: 1}))
@@ -240,6 +247,7 @@ class VectorsPaper:
         )
 
     def neighbours(self) -> Section:
+        """List the nearest words of some names (Table 7)."""
         folders = {name: self._vectors[name] for name in (SKIP_GRAM, SKIPNER)}
         folders["SkipNER, default weights"] = self.lexicons.skipner("default")
         lexicons = {name: Lexicon.load(folder) for name, folder in folders.items()}
@@ -258,6 +266,7 @@ class VectorsPaper:
         )
 
     def additions(self) -> Section:
+        """Measure each step from the paper's model to our default."""
         data, whole = self.trials.sets[0], self.lexicons.skipner("default")
         last = self._trial(SKIPNER, data, self._vectors[SKIPNER])
         rows: list[list[Cell]] = [["SkipNER as in the paper", last.f(), None]]

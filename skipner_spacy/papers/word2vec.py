@@ -20,6 +20,8 @@ Algorithm = Literal["skip-gram", "CBOW"]
 
 
 class Trained(NamedTuple):
+    """Word vectors, and the time that training them took."""
+
     vectors: Floats  # [n_words, n_dimensions]
     cpu_seconds: float  # of the epochs alone
 
@@ -31,7 +33,7 @@ def train_word2vec(
     settings: VectorSettings,
     window: int,
 ) -> Trained:
-    """One worker trains, since several race and give another result each time."""
+    """Train gensim's vectors. It uses one worker, since several are not reproducible."""
     # gensim splits lines at spaces, which a key may hold, so it sees each word as its row.
     names = list(map(str, range(len(vocabulary.words))))
     model = Word2Vec(
