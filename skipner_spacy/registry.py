@@ -1,6 +1,6 @@
 """The factory. spaCy imports this at every start-up, so it imports nothing slow."""
 
-from collections.abc import Callable
+from inspect import Parameter, Signature
 from typing import Any
 
 from spacy.language import Language
@@ -10,48 +10,23 @@ from skipner_spacy.model.settings import Settings
 FACTORY = "skipner_crf"
 
 
-@Language.factory(
-    FACTORY,
-    assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
-    default_config={
-        **{name: field.default for name, field in Settings.model_fields.items()},
-        "scorer": {"@scorers": "spacy.ner_scorer.v1"},
-    },
-    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
-)
-def make_skipner_crf(
-    nlp: Language,
-    name: str,
-    features: str,
-    lexicons: list[str] | None,
-    names: list[str],
-    pos: str | None,
-    semantics: bool,
-    wordnet: str | None,
-    senses: str,
-    upstream: list[str],
-    scheme: str | None,
-    trainer: str,
-    epochs: int | None,
-    rho1: float,
-    rho2: float | None,
-    learn_rate: float | None,
-    margin: float | None,
-    dropout: float | None,
-    min_count: int,
-    augment: bool | None,
-    seed: int,
-    decoding: str,
-    threshold: float | None,
-    label_map: dict[str, str | None],
-    overwrite: bool,
-    confidence_attr: str | None,
-    spans_key: str | None,
-    spans_threshold: float,
-    scorer: Callable[..., Any] | None,
-) -> Any:
-    # spaCy reads a factory's settings off its signature, so it cannot take `**settings`.
-    arguments = dict(locals())
+def make_skipner_crf(nlp: Language, name: str, **settings: Any) -> Any:
+    """Return the component. It takes the fields of `Settings`, and `scorer`."""
     from skipner_spacy.pipeline.component import SkipNerCRF
 
-    return SkipNerCRF(**arguments)
+    return SkipNerCRF(nlp, name, **settings)
+
+
+# spaCy reads a factory's settings off its signature. `Settings` checks their values.
+_DEFAULTS = {name: field.default for name, field in Settings.model_fields.items()}
+_DEFAULTS["scorer"] = {"@scorers": "spacy.ner_scorer.v1"}
+make_skipner_crf.__signature__ = Signature(  # type: ignore[attr-defined]
+    [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in ("nlp", "name", *_DEFAULTS)]
+)
+Language.factory(
+    FACTORY,
+    assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
+    default_config=_DEFAULTS,
+    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
+    func=make_skipner_crf,
+)

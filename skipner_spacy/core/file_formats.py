@@ -22,7 +22,7 @@ class FileFormat(NamedTuple):
 
     def migrate(self, header: dict[str, Any], arrays: dict[str, Any]) -> None:
         """Bring a file's content up to date, in place."""
-        version = header.pop("format")
+        version, header["format"] = header["format"], self.version
         if version not in range(1, self.version + 1):
             raise ValueError(
                 f"it has format {version}, and this release reads formats up to {self.version}. "

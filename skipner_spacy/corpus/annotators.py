@@ -133,7 +133,9 @@ def _predict_spans(table: Table, model: EntityModel, settings: Settings) -> tupl
     written = output_labels(model.labels, settings)
     names = sorted(set(filter(None, written)))
     numbers = np.array([names.index(label) if label else -1 for label in written])
-    settings = settings.model_copy(update={"confidence_attr": None, "spans_key": None})
+    settings = settings.model_copy(
+        update={"confidence_attr": None, "spans_key": None, "overwrite": True}
+    )
     found = []
     for batch in _batches(table):
         starts, ends, labels = model.predict(table.take(batch), settings)[0].rows.T

@@ -89,7 +89,7 @@ def _read_blocks(path: Path, max_chars: int, is_held: bool) -> Iterator[str]:
 
 def read_text(path: Path) -> str:
     """Return all that `read_lines` would yield, as one string."""
-    return "".join(_read_blocks(path, _BLOCK_CHARS, is_held=True))
+    return "".join(_read_blocks(path, -1, is_held=True))
 
 
 def check_line(n_chars: int, path: Path, number: int) -> None:

@@ -22,6 +22,7 @@ Files = dict[str, bytes]
 class State(Checked):
     """What a component knows besides its model and the pipeline's config."""
 
+    format: int = COMPONENT.version
     has_model: bool
     added_labels: list[str]
     # The lexicons and lists of which the model has a copy, as the settings named them.
@@ -33,8 +34,7 @@ class State(Checked):
 def to_files(state: State, model: EntityModel | None) -> Files:
     """Return the content of each file, by its name."""
     files = model.to_files() if model else {}
-    values = {"format": COMPONENT.version, **state.model_dump(mode="json")}
-    return files | {STATE_FILE: json.dumps(values).encode()}
+    return files | {STATE_FILE: state.model_dump_json().encode()}
 
 
 def files_to_bytes(files: Files) -> bytes:

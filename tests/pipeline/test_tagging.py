@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Span
 from spacy.tokens.underscore import Underscore
 
 from skipner_spacy.features import scorer
+from skipner_spacy.formats.labelled.docs import split_sequences
 
 
 def add_ruler(nlp, *patterns):
@@ -149,7 +150,7 @@ def test_another_packages_method_is_not_replaced(trained, no_extensions):
     Span.set_extension("confidence", method=lambda span: -1)
     with pytest.raises(ValueError, match="Set confidence_attr"):
         trained()
-    assert trained(confidence_attr="chance")[0]("ask maria").ents[0]._.probability > 0.5
+    assert trained(confidence_attr="chance")[0]("ask maria").ents[0]._.chance > 0.5
 
 
 def test_confidences_can_be_turned_off(trained):
@@ -218,3 +219,11 @@ def test_bad_settings_fail_at_add_pipe(settings, message):
 def test_another_language_does_not_get_the_english_model(blank):
     with pytest.raises(ValueError, match="skipner train --lang de"):
         blank("de")[0]("Guten Tag")
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\r\r", "\r\n\r\n", "\n \n", "\n", "\r\n", "  "])
+def test_files_and_the_model_agree_on_what_ends_a_sequence(trained, gap):
+    doc = trained()[0](f"we flew to new{gap}york today")
+    is_whole = [ent.text for ent in doc.ents] == [f"new{gap}york"]
+    assert is_whole == (gap in ("\n", "\r\n", "  "))
+    assert len(split_sequences(doc)) == 2 - is_whole

@@ -21,7 +21,7 @@ from skipner_spacy.core.progress import quietly
 from skipner_spacy.lexicon import vocabulary
 from skipner_spacy.lexicon.lexicon import Lexicon
 from skipner_spacy.project import packaging
-from skipner_spacy.project.convert import convert, read_docs
+from skipner_spacy.project.convert import convert, read_docbin
 from skipner_spacy.project.plans import write_plans
 from skipner_spacy.project.recipe import Recipe
 
@@ -211,7 +211,7 @@ def test_a_recipe_needs_only_labelled_data(project):
 
 def test_a_teachers_data_without_entities_is_named(project):
     Path("teacher.conll").write_text("nothing O\nhere O\n")
-    with pytest.raises(ValueError, match="the teacher learns from has no entities"):
+    with pytest.raises(ValueError, match="The teacher: The training data has no entities"):
         run()
 
 
@@ -249,7 +249,7 @@ def test_silver_docs_are_dealt_to_either_the_teacher_or_the_student(project):
     parts = {"train": ["silver:student"], "teacher": {"train": ["silver:teacher"]}}
     convert_with(silver=section, **parts)
     nlp = spacy.blank("xx")
-    dealt = [read_docs(WORK / "labelled" / f"{name}.spacy", nlp) for name in parts]
+    dealt = [read_docbin(WORK / "labelled" / f"{name}.spacy", nlp) for name in parts]
     assert ["".join(doc[0].text for doc in docs) for docs in dealt] == ["012456", "37"]
 
 

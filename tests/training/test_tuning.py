@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from skipner_spacy.crf.scheme import Scheme
 from skipner_spacy.model import folds as tuning_folds
 from skipner_spacy.model.folds import count_entities, fit_fold
-from skipner_spacy.model.gold import gold_masks
+from skipner_spacy.model.masks import gold_masks
 from skipner_spacy.model.settings import Settings
 from skipner_spacy.pipeline.tables import docs_to_table
 from skipner_spacy.training import tuning

@@ -68,10 +68,15 @@ def number_sequences(doc: Doc) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
     The numbers rise but may skip. A break inside an entity does not count.
     """
-    values: Any = doc.to_array(["ORTH", "IS_SPACE", "SENT_START", "ENT_IOB"]).reshape(-1, 4)
-    orths, spaces, starts, iobs = values.T
-    breaks = find_breaks(orths, spaces != 0, starts, doc.vocab.strings) & (iobs != IOB_INSIDE)
-    positions = np.flatnonzero(spaces == 0)
+    values: Any = doc.to_array(["ORTH", "SENT_START", "ENT_IOB"]).reshape(-1, 3)
+    orths, starts, iobs = values.T
+    # A bare `Vocab` does not set IS_SPACE.
+    types, inverse = np.unique(orths, return_inverse=True)
+    is_space = np.array([doc.vocab.strings[orth].isspace() for orth in types.tolist()], bool)[
+        inverse
+    ]
+    breaks = find_breaks(orths, is_space, starts, doc.vocab.strings) & (iobs != IOB_INSIDE)
+    positions = np.flatnonzero(~is_space)
     return positions, np.cumsum(breaks)[positions]
 
 
