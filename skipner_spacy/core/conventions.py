@@ -10,3 +10,9 @@ MARKED_LABELS = "marked_labels"
 
 # The values of `Token.ent_iob`. A token that begins an entity with no label is blocked.
 IOB_UNSET, IOB_INSIDE, IOB_OUTSIDE, IOB_BEGIN = range(4)
+
+# Further keys of `Doc.user_data`: the day of the conversation as ISO text, the list of its
+# speakers' names, and the `Memory` of what was said before the doc.
+CONVERSATION_DATE = "conversation_date"
+SPEAKERS = "speakers"
+MEMORY = "skipner_memory"
