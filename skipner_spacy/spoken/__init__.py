@@ -1,0 +1,1 @@
+"""Numbers, dates and spelling as people say them, in both directions."""
