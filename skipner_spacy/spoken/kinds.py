@@ -5,7 +5,7 @@ Saved models hold these classes. A word that changes its class changes what they
 
 import re
 
-from .vocabulary import (
+from skipner_spacy.spoken.vocabulary import (
     DECADES,
     INDIAN_SCALES,
     MONTHS,

@@ -6,7 +6,7 @@
 from itertools import groupby
 from random import Random
 
-from .vocabulary import ORDINALS, SCALES, SMALL, TENS
+from skipner_spacy.spoken.vocabulary import ORDINALS, SCALES, SMALL, TENS
 
 _TENS_WORDS = {value: word for word, value in TENS.items()}
 _ORDINAL_WORDS = {cardinal: ordinal for ordinal, cardinal in ORDINALS.items()}

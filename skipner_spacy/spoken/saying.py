@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
 
-from .numerals import (
+from skipner_spacy.spoken.numerals import (
     say_digits,
     say_fraction,
     say_integer,
@@ -14,7 +14,14 @@ from .numerals import (
     say_pair,
     say_year,
 )
-from .vocabulary import MONTH_NAMES, MONTHS, SCALE_ABBREVIATIONS, SCALES, UNITS, VULGAR_FRACTIONS
+from skipner_spacy.spoken.vocabulary import (
+    MONTH_NAMES,
+    MONTHS,
+    SCALE_ABBREVIATIONS,
+    SCALES,
+    UNITS,
+    VULGAR_FRACTIONS,
+)
 
 # The singular, the plural, the informal name and the name of the hundredth part.
 _CURRENCIES = {
@@ -91,7 +98,8 @@ def _full_month(written: str) -> str:
 def _month_then_day(match: re.Match[str], label: str, random: Random) -> str:
     day = int(match["day"])
     forms = (say_ordinal(day), f"the {say_ordinal(day)}", say_integer(day))
-    return f"{_full_month(match['month'])} {random.choices(forms, (7, 2, 1))[0]}"
+    until = f"to {say_ordinal(int(match['until']))}" if match["until"] else ""
+    return f"{_full_month(match['month'])} {random.choices(forms, (7, 2, 1))[0]} {until}"
 
 
 def _day_then_month(match: re.Match[str], label: str, random: Random) -> str:
@@ -192,12 +200,12 @@ def _rules(*rules: tuple[str, _Say]) -> list[tuple[re.Pattern[str], _Say]]:
 
 # Each rule sees only the digits that the rules before it have left.
 _SYMBOL_RULES = _rules((_SYMBOL, lambda match, *_: _SYMBOLS[match[0]]))
-_CODE_RULES = _rules((r"[-(]? ?\d+(?: ?[-)])?", _digit_groups)) + _SYMBOL_RULES
+_CODE_RULES = _rules((r"[-(]? ?\d+(?: ?[-)])?", _digit_groups))
 _DATE_RULES = _rules(
     (rf"\b(?P<year>\d{{4}}){_DASH}(?P<month>\d\d){_DASH}(?P<day>\d\d)\b", _numeric_date),
     (r"\b(?P<month>\d\d?)/(?P<day>\d\d?)/(?P<year>\d{4}|\d\d)\b", _numeric_date),
     (r" ?,(?= \d{4}\b)", lambda *_: ""),
-    (rf"{_MONTH} {_DAY}", _month_then_day),
+    (rf"{_MONTH} {_DAY}(?:{_DASH}(?P<until>\d\d?)(?:st|nd|rd|th)?\b)?", _month_then_day),
     (rf"(?P<the>\bthe )?{_DAY} (?P<of>of )?{_MONTH}", _day_then_month),
 )
 _GENERAL_RULES = _rules(
@@ -221,10 +229,9 @@ _GENERAL_RULES = _rules(
     (rf"(?:['’] ?(?=\d\d\b))?(?P<number>{_NUMBER})[-/:,]?", _number),
     (r"[.]?(?P<number>\d+)", _number),
 )
-_GENERAL_RULES += _SYMBOL_RULES
 
 
 def _rules_for(label: str) -> list[tuple[re.Pattern[str], _Say]]:
     if label in _CODES:
-        return _CODE_RULES
-    return _GENERAL_RULES if label in _AMOUNTS else _DATE_RULES + _GENERAL_RULES
+        return _CODE_RULES + _SYMBOL_RULES
+    return ([] if label in _AMOUNTS else _DATE_RULES) + _GENERAL_RULES + _SYMBOL_RULES
