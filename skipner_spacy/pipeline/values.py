@@ -1,0 +1,81 @@
+"""The extensions `Span._.value` and `Doc._.date`, whose names another package may have too."""
+
+import datetime
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+from skipner_spacy.core.conventions import CONVERSATION_DATE
+from skipner_spacy.spoken.values import read_value
+
+
+def value_label_key(span: Span) -> Any:
+    """Return where `Doc.user_data` keeps the label that a span had before it was renamed."""
+    return "._.", "value_label", span.start_char, span.end_char
+
+
+def register_value() -> None:
+    """Register both extensions. A value that another package gives a span comes before ours."""
+    if not Doc.has_extension("date"):
+        Doc.set_extension("date", getter=_get_date, setter=_set_date)
+    default, method, getter, setter = Span.get_extension("value") or (None,) * 4
+    if method is not None or default is not None:
+        warnings.warn(
+            "Another package has taken Span._.value, so it will not hold the values of entities. "
+            "Get them from skipner_spacy.spoken.values.read_value.",
+            stacklevel=2,
+        )
+    elif not isinstance(getter, _TheirsOrOurs):
+        if getter is None:
+            getter, setter = _get_stored, _store
+        Span.set_extension("value", getter=_TheirsOrOurs(getter), setter=setter, force=True)
+
+
+@dataclass(frozen=True)
+class _TheirsOrOurs:
+    their_getter: Callable[[Span], Any]
+
+    def __call__(self, span: Span) -> Any:
+        if (theirs := self.their_getter(span)) is not None:
+            return theirs
+        label = span.doc.user_data.get(value_label_key(span), span.label_)
+        return read_value(span.text, label, _get_date(span.doc))
+
+
+def _stored_key(span: Span) -> Any:
+    """Return the key under which spaCy itself stores an extension that has no getter."""
+    return "._.", "value", span.start_char, span.end_char
+
+
+def _get_stored(span: Span) -> Any:
+    return span.doc.user_data.get(_stored_key(span))
+
+
+def _store(span: Span, value: Any) -> None:
+    span.doc.user_data[_stored_key(span)] = value
+
+
+def _get_date(doc: Doc) -> datetime.date | None:
+    stored = doc.user_data.get(CONVERSATION_DATE)
+    return None if stored is None else _parse_date(stored)
+
+
+def _set_date(doc: Doc, date: datetime.date | str | None) -> None:
+    if date is None:
+        doc.user_data.pop(CONVERSATION_DATE, None)
+    else:
+        doc.user_data[CONVERSATION_DATE] = _parse_date(date).isoformat()
+
+
+def _parse_date(date: datetime.date | str) -> datetime.date:
+    """Return the day of a date or a timestamp, in the timestamp's own time zone."""
+    try:
+        return datetime.date.fromisoformat(str(date).partition("T")[0].partition(" ")[0])
+    except ValueError as error:
+        raise ValueError(
+            f"The conversation's date is {date!r}. Give a datetime.date, or text such as "
+            "'2021-02-17'."
+        ) from error
