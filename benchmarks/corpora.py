@@ -14,11 +14,11 @@ DOWNLOADS = WORK / "downloads"
 
 
 @functools.cache
-def labelled(spec: str, *, speech: bool = True) -> list[Doc]:
+def labelled(spec: str, *, speech: bool = True, all_labels: bool = False) -> list[Doc]:
     """Return a split such as `swne:train`. The docs are shared: copy one before changing it."""
     if speech:
-        return list(map(speech_form, labelled(spec, speech=False)))
-    return read_labelled_source(spec, DOWNLOADS, spacy.blank("en").vocab)
+        return list(map(speech_form, labelled(spec, speech=False, all_labels=all_labels)))
+    return read_labelled_source(spec, DOWNLOADS, spacy.blank("en").vocab, all_labels=all_labels)
 
 
 def conversations(source: str, n_words: int) -> list[list[str]]:

@@ -118,8 +118,8 @@ def pipe():
 def altered(files, name, change):
     """Return the component's bytes after `change(header, arrays)` on one of its files."""
 
-    def rewrite(data, change):
-        with unpacking(kind_of(name), data, name) as (header, arrays):
+    def rewrite(name, change):
+        with unpacking(kind_of(name), files[name], name) as (header, arrays):
             arrays = {key: array.copy() for key, array in arrays.items() if key != "header"}
         change(header, arrays)
         return pack(kind_of(name), header, arrays, compress=False)
@@ -127,9 +127,9 @@ def altered(files, name, change):
     def vouch(header, _):
         header["checksums"][name] = zlib.crc32(files[name])
 
-    files = files | {name: rewrite(files[name], change)}
+    files = files | {name: rewrite(name, change)}
     if name != "model.npz":
-        files["model.npz"] = rewrite(files["model.npz"], vouch)
+        files["model.npz"] = rewrite("model.npz", vouch)
     return srsly.msgpack_dumps(files)
 
 

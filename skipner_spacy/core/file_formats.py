@@ -32,10 +32,16 @@ class FileFormat(NamedTuple):
             migration(header, arrays)
 
 
+def _add_parts(header: dict[str, Any], arrays: dict[str, Any]) -> None:
+    header.update(parts=[], mention_bonus=0.0, lowers_title_case=False)
+
+
 COMPONENT = FileFormat()
-ENTITY_MODEL = FileFormat()
+ENTITY_MODEL = FileFormat((_add_parts,))
+SPAN_CLASSIFIER = FileFormat()
 POS_TAGGER = FileFormat()
 LEXICON = FileFormat()
 NAME_LIST = FileFormat()
 WORDNET = FileFormat()
 TAGGED_SHARD = FileFormat()
+SILVER_LABELS = FileFormat()

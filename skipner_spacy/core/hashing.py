@@ -53,9 +53,7 @@ class HashTable:
     def add(self, keys: Hashes, values: Ints) -> None:
         """Set the value of each key. Of two values for one key, the larger stays; 0 is no key."""
         if 3 * (self._size + len(keys)) > 2 * len(self.cells):
-            held = self.cells[self.cells[:, 0] != 0]
-            self.cells = empty_cells(self._size + len(keys))
-            _insert(self.cells, held[:, 0].copy(), held[:, 1].copy())
+            self.cells = cells_holding(self.cells, self._size + len(keys))
         self._size += _insert(self.cells, keys, values.astype(np.uint64) + _ONE)
 
 
@@ -74,6 +72,13 @@ def hash_strings(texts: Iterable[str]) -> Hashes:
 def empty_cells(n_keys: int) -> Hashes:
     """Return the cells of a table with room for so many keys."""
     return np.zeros((1 << (2 * n_keys + 8).bit_length(), 2), dtype=np.uint64)
+
+
+def cells_holding(cells: Hashes, n_keys: int) -> Hashes:
+    """Return the cells of a table with the same content, and room for so many keys in all."""
+    larger = empty_cells(n_keys)
+    _insert(larger, cells[:, 0].copy(), cells[:, 1].copy())
+    return larger
 
 
 @kernel

@@ -24,6 +24,14 @@ def decode_tag(tag: Any) -> tuple[Any, Any]:
     return (tag - 1) // N_ROLES, (tag - 1) % N_ROLES
 
 
+@register_jitable
+def role_at(i: int, start: int, end: int) -> int:
+    """Return the role of token `i` in the span from `start` to `end`."""
+    if i == start:
+        return UNIT if i == end - 1 else BEGIN
+    return LAST if i == end - 1 else INSIDE
+
+
 def count_tags(n_labels: int) -> int:
     """Return how many tags some labels have, with O."""
     return int(encode_tag(n_labels, BEGIN))

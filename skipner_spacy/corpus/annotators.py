@@ -17,6 +17,7 @@ from skipner_spacy.core.cache import digest_path
 from skipner_spacy.corpus.teacher import identify_teacher, is_folder, load_teacher
 from skipner_spacy.model.decoding import output_labels
 from skipner_spacy.model.entity_model import EntityModel
+from skipner_spacy.model.label_sets import Cascade
 from skipner_spacy.model.pos import PosTagger
 from skipner_spacy.model.settings import Settings
 from skipner_spacy.model.table import Table
@@ -130,7 +131,8 @@ def _batches(table: Table) -> list[slice]:
 
 
 def _predict_spans(table: Table, model: EntityModel, settings: Settings) -> tuple[Ints, list[str]]:
-    written = output_labels(model.labels, settings)
+    cascade = Cascade(model, settings.label_set)
+    written = output_labels(cascade.labels, settings)
     names = sorted(set(filter(None, written)))
     numbers = np.array([names.index(label) if label else -1 for label in written])
     settings = settings.model_copy(
@@ -138,7 +140,7 @@ def _predict_spans(table: Table, model: EntityModel, settings: Settings) -> tupl
     )
     found = []
     for batch in _batches(table):
-        starts, ends, labels = model.predict(table.take(batch), settings)[0].rows.T
+        starts, ends, labels = cascade.predict(table.take(batch), settings)[0].rows.T
         found.append(np.column_stack([starts + batch.start, ends + batch.start, numbers[labels]]))
     spans = np.concatenate(found)
     return spans[spans[:, 2] >= 0], names

@@ -58,6 +58,12 @@ class Lattice:
         self.bounds = bounds
         self.transitions = transitions
 
+    def only(self, sequences: Ints) -> "Lattice":
+        """Return the lattice of some of the sequences. It shares its scores with this one."""
+        lattice = object.__new__(Lattice)
+        vars(lattice).update(vars(self), bounds=self.bounds[sequences])
+        return lattice
+
     def best_tags(self) -> Ints:
         """Return the tags of each sequence's best path, with 0 on the padding."""
         steps = self.transitions

@@ -10,7 +10,7 @@ from skipner_spacy.core.hashing import fold, hash_strings, salt
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.crf.emissions import Blocks, Inputs
 from skipner_spacy.crf.weights import MAX_WIDTH, Weights
-from skipner_spacy.features.columns.base import Columns, TokenColumn, View, WordColumn, Words
+from skipner_spacy.features.columns.base import Columns, View, WordColumn, Words
 from skipner_spacy.features.templates import Template
 from skipner_spacy.features.tokens import Tokens
 
@@ -74,9 +74,7 @@ class Extractor:
                 column = columns[name]
                 if isinstance(column, WordColumn) and column.n_slots != 1:
                     raise ValueError(f"A template cannot join or shift {name}, which has slots")
-                for need in column.needs if isinstance(column, TokenColumn) else (name,):
-                    if isinstance(needed := columns[need], WordColumn):
-                        self._needed[need] = needed
+                self._require(name)
         self._type_columns = list(by_type.values())
         self.type_slots = Slots(list(by_type), [column.n_slots for column in by_type.values()])
         self.token_slots = Slots(by_token, [1] * len(by_token))
@@ -88,6 +86,13 @@ class Extractor:
             for name, shift in template.parts
         ]
         self._parts = np.array(parts, dtype=np.int64).reshape(-1, 3)
+
+    def _require(self, name: str) -> None:
+        if isinstance(column := self.columns[name], WordColumn):
+            self._needed[name] = column
+        else:
+            for need in column.needs:
+                self._require(need)
 
     def read_types(self, texts: list[str]) -> tuple[Attributes, dict[str, Hashes]]:
         """Return the attributes of some word types, and the codes that `View` needs of them."""

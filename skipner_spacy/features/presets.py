@@ -6,7 +6,7 @@ from typing import NamedTuple
 from skipner_spacy.features.columns.spelling import MAX_AFFIX
 from skipner_spacy.features.resources import Resources
 from skipner_spacy.features.semantic.groups import semantics, standard
-from skipner_spacy.features.templates import Template, bigrams, either_side, window
+from skipner_spacy.features.templates import Part, Template, bigrams, either_side, window
 
 _AFFIXES = [f"{side}{n}" for side in ("prefix", "suffix") for n in range(1, MAX_AFFIX + 1)]
 
@@ -31,6 +31,7 @@ def table_1(resources: Resources) -> list[Template]:
 
 
 def shapes(resources: Resources) -> list[Template]:
+    """The pattern of capitals, digits and marks in each word."""
     return [window("shape", size=2), bigrams("shape", size=2)]
 
 
@@ -48,7 +49,8 @@ def spelling(resources: Resources) -> list[Template]:
 
 
 def context(resources: Resources) -> list[Template]:
-    templates = [window("case_elsewhere", "plain_case")]
+    """The word's case elsewhere in its doc, what was last asked, and POS tags."""
+    templates = [window("case_elsewhere", "plain_case"), window("asked")]
     if resources.has_pos:
         templates += [window("pos", size=2), bigrams("pos", size=1)]
     return templates
@@ -74,11 +76,34 @@ def knowledge(resources: Resources) -> list[Template]:
     return templates
 
 
+def numbers(resources: Resources) -> list[Template]:
+    """Words and their kinds, which are the same for a number in words and in digits."""
+    templates = [
+        window("bias"),
+        window("word", size=3),
+        window("kind", size=3),
+        window("suffix3"),
+        bigrams("word", size=2),
+        bigrams("kind", size=3),
+        Template((Part("word", -1), Part("kind")), -1, 2),
+        Template((Part("kind"), Part("word", 1)), -2, 1),
+        Template((Part("word", -2), Part("word", -1), Part("kind")), 0, 2),
+        Template((Part("kind", -1), Part("word"), Part("kind", 1)), -1, 1),
+    ]
+    for prefix, lexicon in resources.lexicons.items():
+        templates.append(window(f"{prefix}.vector", size=2))
+        templates += [window(f"{prefix}.cluster{n}", size=2) for n in lexicon.cluster_sizes[:1]]
+    return templates
+
+
 def listed_names(resources: Resources) -> list[Template]:
+    """Matches with a user's lists of names."""
     return [window(f"{prefix}.name", size=1) for prefix in resources.name_lists]
 
 
 class Preset(NamedTuple):
+    """Groups of templates, with what they read."""
+
     groups: tuple[Callable[[Resources], list[Template]], ...]
     scheme: str
     reads_lexicons: bool = False
@@ -86,8 +111,10 @@ class Preset(NamedTuple):
     reads_wordnet: bool = False
     # Whether training adds a copy of cased text in speech form, unless the settings say.
     augments: bool = False
+    lowers_title_case: bool = False
 
     def templates(self, resources: Resources) -> list[Template]:
+        """Return the templates for a model with these resources."""
         groups = (*self.groups, semantics, listed_names)
         return [template for group in groups for template in group(resources)]
 
@@ -99,7 +126,9 @@ PRESETS = {
         reads_lexicons=True,
         reads_pos=False,
         augments=True,
+        lowers_title_case=True,
     ),
+    "numbers": Preset((numbers,), "BILOU", reads_lexicons=True, reads_pos=False, augments=True),
     "paper": Preset((table_2, table_1), "BIO", reads_lexicons=True),
     "baseline": Preset((table_2,), "BIO"),
     "shape": Preset((table_2, shapes), "BIO"),
@@ -109,6 +138,7 @@ PRESETS = {
 
 
 def pos_templates() -> list[Template]:
+    """Return the templates of the POS tagger."""
     return [
         window("bias"),
         window("word", size=2),

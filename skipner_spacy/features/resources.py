@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 
 from skipner_spacy.features.columns.base import Cells, Columns, TokenColumn, View
-from skipner_spacy.features.columns.casing import CASING
+from skipner_spacy.features.columns.casing import CASING, WITHOUT_TITLE_CASE
 from skipner_spacy.features.columns.lexical import lexicon_columns
 from skipner_spacy.features.columns.patterns import STANDARD
 from skipner_spacy.features.columns.phrase_matches import name_columns
+from skipner_spacy.features.columns.questions import QUESTIONS
 from skipner_spacy.features.columns.spelling import SPELLING
 from skipner_spacy.features.semantic.senses import Meanings
 from skipner_spacy.knowledge.network import Network
@@ -33,9 +34,14 @@ class Resources:
     network: Network | None = None
     # The kinds of earlier component whose annotations replace our own rules.
     upstream: tuple[str, ...] = ()
+    # Whether a document in Title Case is read as one without case.
+    lowers_title_case: bool = False
 
     def columns(self) -> Columns:
-        columns = {**SPELLING, **CASING, **STANDARD}
+        """Return every column that templates may name."""
+        columns = {**SPELLING, **CASING, **STANDARD, **QUESTIONS}
+        if self.lowers_title_case:
+            columns |= WITHOUT_TITLE_CASE
         if self.has_pos:
             columns["pos"] = given_column("pos", "word is tagged {}")
         if self.network is not None:

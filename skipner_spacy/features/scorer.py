@@ -35,8 +35,8 @@ class Scorer:
         self._capacity = MAX_CACHE_BYTES // (sums.nbytes + sum(c.nbytes for c in codes.values()))
         self._cache = self._empty_cache(0)
 
-    def __call__(self, tokens: Tokens) -> Floats:
-        """Return the score of each tag at each position, [n_positions, n_tags]."""
+    def __call__(self, tokens: Tokens) -> tuple[Floats, View]:
+        """Return the score of each tag at each position, [n_positions, n_tags], and the columns."""
         extractor, weights = self._extractor, self._weights
         with self._lock:
             types = self._find_types(tokens)
@@ -44,7 +44,7 @@ class Scorer:
         view = View(tokens, extractor.columns, types, cache.codes)
         blocks = extractor.token_slots.look_up(extractor.read_tokens(view), weights)
         sums = cache.sums.reshape(-1, weights.n_tags)
-        return score_tokens(types, sums, blocks, weights.emissions, extractor.reach)
+        return score_tokens(types, sums, blocks, weights.emissions, extractor.reach), view
 
     def _find_types(self, tokens: Tokens) -> Ints:
         types = self._cache.types.find(tokens.orths) + 1

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from skipner_spacy.core.arrays import Bools, Hashes, Ints
+from skipner_spacy.core.hashing import empty_cells
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.sequences import Strings
+from skipner_spacy.features.memory import Memory
 
 
 @dataclass(frozen=True)
@@ -20,17 +22,30 @@ class Tokens:
     documents: Ints  # int64 [n_sequences]: the number of each sequence's document, rising
     # What earlier steps say of each token, by the name of a column, such as "pos". 0 is unknown.
     given: Mapping[str, Hashes] = field(default_factory=dict)
+    # What was said before, if there is one document and it goes on from earlier ones.
+    memory: Memory | None = None
 
     def __len__(self) -> int:
         return len(self.orths)
 
     @property
     def n_words(self) -> int:
+        """How many positions are not padding."""
         return int(np.count_nonzero(self.orths))
 
     def texts(self, orths: Hashes) -> list[str]:
+        """Return the text of each hash, which is empty for padding."""
         strings = self.strings
         return [strings[orth] if orth else "" for orth in orths.tolist()]
+
+    def word_table(self, name: str, n_words: int) -> Hashes:
+        """Return the cells of a hash table with room for so many words: new, or remembered."""
+        return self.memory.cells(name, n_words) if self.memory else empty_cells(n_words)
+
+    def by_document(self, name: str, n_columns: int) -> Ints:
+        """Return an int64 row of state for each document: zeros, or as it is remembered."""
+        zeros = np.zeros((self.documents.item(-1) + 1, n_columns), dtype=np.int64)
+        return self.memory.array(name, zeros) if self.memory else zeros
 
     def spread(self, by_sequence: Ints) -> Ints:
         """Give each position the value of its sequence, or of the one that it pads."""

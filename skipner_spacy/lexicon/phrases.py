@@ -16,7 +16,7 @@ from skipner_spacy.core.arrays import Floats, Hashes, Ints
 from skipner_spacy.core.hashing import HashTable, probe
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.storage import Arrays, pack_lines, require, unpack_lines
-from skipner_spacy.core.tags import BEGIN, INSIDE, LAST, UNIT, encode_tag
+from skipner_spacy.core.tags import encode_tag, role_at
 from skipner_spacy.core.words import phrase_piece, word_key
 
 _BASE = np.uint64(0x100000001B3)
@@ -40,6 +40,13 @@ def hash_pieces(keys: Sequence[str]) -> Hashes:
     if "" in keys:
         pieces[[not key for key in keys]] = 0
     return pieces
+
+
+def hash_phrases(keys: Sequence[str]) -> Hashes:
+    """Return the hash of each phrase key."""
+    hashes = np.empty((len(keys), 2), dtype=np.uint64)
+    _hash_lines(pack_lines(keys), hashes, np.empty(0, dtype=np.uint64))
+    return hashes[:, 0].copy()
 
 
 class Matcher:
@@ -212,9 +219,6 @@ def _share_out(
                     place = 0 if probability > probabilities[0, i] else 1
                     tags[1, i], probabilities[1, i] = tags[0, i], probabilities[0, i]
                     phrases[1, i] = phrases[0, i]
-                    if i == start:
-                        role = UNIT if i == end - 1 else BEGIN
-                    else:
-                        role = LAST if i == end - 1 else INSIDE
+                    role = role_at(i, start, end)
                     tags[place, i] = encode_tag(np.int64(labels[phrase, rank]), role)
                     probabilities[place, i], phrases[place, i] = probability, phrase

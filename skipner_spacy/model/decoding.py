@@ -1,7 +1,7 @@
 """Choosing entities from a tagger's scores, as the settings ask."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +25,16 @@ class Spans(NamedTuple):
     probabilities: Floats  # NaN where the settings ask for no confidences
 
 
+class Reading(NamedTuple):
+    """What a model makes of some tokens, before the settings choose from it."""
+
+    lattice: Lattice
+    best: Spans | None  # those on the best path, if they are known already
+    # Where the written labels are not the CRF's: the probability of each for some spans, given
+    # the CRF's label, [n_spans, n_written].
+    shares: Callable[[Ints], Floats] | None
+
+
 NO_SPANS = Spans(np.zeros((0, 3), dtype=np.int64), np.zeros(0))
 
 
@@ -40,13 +50,62 @@ def label_numbers(labels: Sequence[str], settings: Settings) -> dict[str, int]:
     return own | {label: written.index(label) for label in written if label}
 
 
-def decode(lattice: Lattice, settings: Settings) -> Spans:
+class Output(NamedTuple):
+    """Which labels a model writes: its CRF's, some of those, or their fine labels."""
+
+    labels: list[str]
+    parents: list[int]  # for each, the number of the CRF's label
+    is_fine: bool
+
+    def crf_numbers(self, settings: Settings) -> dict[str, int]:
+        """Return the CRF's number for each label, under its own name and as it is written."""
+        numbers = label_numbers(self.labels, settings)
+        return {label: self.parents[number] for label, number in numbers.items()}
+
+    def own_shares(self, spans: Ints) -> Floats:
+        """Return 1 at each span's label, if that is written, and 0 at the others."""
+        return (spans[:, 2:] == self.parents).astype(np.float64)
+
+
+def best_spans(lattice: Lattice) -> Spans:
+    """Return the spans on the most probable path."""
+    spans = viterbi_spans(lattice)
+    return Spans(spans, span_probabilities(lattice, spans))
+
+
+def decode(reading: Reading, settings: Settings) -> Spans:
     """Return the spans that the settings choose."""
     if settings.threshold is not None:
-        spans, probabilities = likely_spans(lattice, settings.threshold)
+        spans, probabilities = find_candidates(reading, settings.threshold)
         stays = without_overlaps(spans, probabilities)
         return Spans(spans[stays], probabilities[stays])
-    spans = viterbi_spans(lattice) if settings.decoding == "viterbi" else posterior_spans(lattice)
-    if settings.confidence_attr is None:
-        return Spans(spans, np.full(len(spans), math.nan))
-    return Spans(spans, span_probabilities(lattice, spans))
+    lattice, best, shares = reading
+    if best is None or settings.decoding != "viterbi":
+        spans = (viterbi_spans if settings.decoding == "viterbi" else posterior_spans)(lattice)
+        is_scored = settings.confidence_attr is not None
+        best = Spans(
+            spans,
+            span_probabilities(lattice, spans) if is_scored else np.full(len(spans), math.nan),
+        )
+    if shares is None or not len(best.rows):
+        return best
+    of_labels = shares(best.rows)
+    kept = np.flatnonzero(of_labels.any(axis=1))
+    return _relabel(best, of_labels, kept, of_labels.argmax(axis=1)[kept])
+
+
+def find_candidates(reading: Reading, floor: float) -> Spans:
+    """Return every span whose probability is at least `floor`."""
+    found = Spans(*likely_spans(reading.lattice, floor))
+    if reading.shares is None or not len(found.rows):
+        return found
+    of_labels = reading.shares(found.rows)
+    return _relabel(
+        found, of_labels, *(of_labels * found.probabilities[:, None] >= floor).nonzero()
+    )
+
+
+def _relabel(spans: Spans, shares: Floats, kept: Ints, labels: Ints) -> Spans:
+    rows = spans.rows[kept]
+    rows[:, 2] = labels
+    return Spans(rows, spans.probabilities[kept] * shares[kept, labels])

@@ -1,39 +1,37 @@
-"""The NER model: it predicts, trains, explains and saves."""
+"""The NER model: it predicts, trains and explains. `model_files` saves it."""
 
-import zlib
+import functools
 from collections import ChainMap
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any, TypeVar, get_args
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+import numpy as np
 from spacy.strings import StringStore
 
-from skipner_spacy.core.arrays import Floats, Ints
-from skipner_spacy.core.file_formats import ENTITY_MODEL, NAME_LIST
-from skipner_spacy.core.storage import pack, require, unpacking
-from skipner_spacy.crf.scheme import PLAIN
-from skipner_spacy.crf.spans import likely_spans
-from skipner_spacy.features.presets import Preset
+from skipner_spacy.core.arrays import Bools, Floats, Ints
+from skipner_spacy.crf.lattice import Lattice
+from skipner_spacy.features.columns.base import View
+from skipner_spacy.features.presets import PRESETS, Preset
 from skipner_spacy.features.resources import Resources
 from skipner_spacy.features.tokens import Tokens
-from skipner_spacy.knowledge.network import Network
-from skipner_spacy.lexicon.lexicon import Lexicon
-from skipner_spacy.lexicon.phrases import Phrases
-from skipner_spacy.model.decoding import NO_SPANS, Spans, decode, label_numbers
-from skipner_spacy.model.explanation import Explanation, Question, explain_rows
+from skipner_spacy.model.decoding import (
+    NO_SPANS,
+    Output,
+    Reading,
+    Spans,
+    decode,
+    find_candidates,
+)
+from skipner_spacy.model.explanation import Case, Explanation, Question, explain_rows
 from skipner_spacy.model.masks import is_preset, keeps_presets, preset_masks
 from skipner_spacy.model.pos import PosTagger
-from skipner_spacy.model.settings import Settings, TrainingSettings, Upstream
+from skipner_spacy.model.repeats import favour_repeats
+from skipner_spacy.model.settings import Settings, TrainingSettings
+from skipner_spacy.model.span_classifier import Hierarchy, SpanClassifier
 from skipner_spacy.model.table import Table
 from skipner_spacy.model.tagger import Tagger
 from skipner_spacy.model.trainer import Trainer
-
-MODEL_FILE = "model.npz"
-TAGGER_FILE = "tagger.npz"
-NETWORK_FILE = "wordnet.npz"
-
-Part = TypeVar("Part")
 
 
 @dataclass(eq=False)
@@ -42,29 +40,43 @@ class EntityModel:
 
     tagger: Tagger
     # Without one, a model that reads POS takes it from the table.
-    pos_tagger: PosTagger | None
+    pos_tagger: PosTagger | None = None
+    classifier: SpanClassifier | None = None
+    # What a word gains where it is a sure name elsewhere in its doc. See `repeats`.
+    mention_bonus: float = 0.0
+    # The models that find further labels, by the names that `label_sets` gives them.
+    parts: dict[str, "EntityModel"] = field(default_factory=dict)
 
     @classmethod
     def untrained(
-        cls, preset: Preset, resources: Resources, scheme: str, pos_tagger: PosTagger | None
+        cls, settings: TrainingSettings, resources: Resources, pos_tagger: PosTagger | None
     ) -> "EntityModel":
         """Return a model with no labels and zero weights."""
-        return cls(Tagger(preset.templates(resources), resources, scheme), pos_tagger)
+        preset, hierarchy = PRESETS[settings.features], settings.hierarchy
+        tagger = Tagger(preset.templates(resources), resources, settings.scheme or preset.scheme)
+        classifier = SpanClassifier.untrained(hierarchy, resources) if hierarchy else None
+        return cls(tagger, pos_tagger, classifier, settings.mention_bonus)
 
     def extended(
         self, preset: Preset, resources: Resources, pos_tagger: PosTagger | None
     ) -> "EntityModel":
         """Return a copy that also has the preset's templates for the columns that are new."""
-        old = self.tagger
-        added = resources.columns().keys() - old.resources.columns().keys()
-        templates = old.extractor.templates + [
+        added = resources.columns().keys() - self.resources.columns().keys()
+        templates = [
             template
             for template in preset.templates(resources)
             if added.intersection(part.column for part in template.parts)
         ]
-        tagger = Tagger(templates, resources, old.scheme.name, old.labels)
-        tagger.weights = old.weights.pruned()
-        return EntityModel(tagger, pos_tagger)
+        classifier = self.classifier and SpanClassifier(
+            self.hierarchy, self.classifier.tagger.copy([], resources)
+        )
+        tagger = self.tagger.copy(templates, resources)
+        return replace(self, tagger=tagger, pos_tagger=pos_tagger, classifier=classifier)
+
+    @property
+    def hierarchy(self) -> Hierarchy:
+        """The fine labels of those labels that have any."""
+        return self.classifier.hierarchy if self.classifier else {}
 
     @property
     def labels(self) -> list[str]:
@@ -98,19 +110,23 @@ class EntityModel:
         tokens, rows = table.tokens(reach)
         return (pos_tagger.tag(tokens) if pos_tagger and len(tokens.bounds) else tokens), rows
 
-    def predict(self, table: Table, settings: Settings) -> tuple[Spans, Spans]:
+    def predict(
+        self, table: Table, settings: Settings, output: Output, taken: Bools | None = None
+    ) -> tuple[Spans, Spans]:
         """Return the entities that are not preset and, if the settings ask, the candidates.
 
-        Their starts and ends are rows of the table.
+        Their starts and ends are rows of the table. No entity lies on a row that is `taken`.
         """
         tokens, rows = self.prepare(table)
         if not len(tokens.bounds):
             return NO_SPANS, NO_SPANS
         masks = None
         if keeps_presets(table, settings):
-            numbers = label_numbers(self.labels, settings)
-            masks = preset_masks(table, rows, self.tagger.scheme, numbers)
-        lattice = self.tagger.lattice(tokens, masks)
+            masks = preset_masks(table, rows, self.tagger.scheme, output.crf_numbers(settings))
+        lattice, view = self.tagger.lattice(tokens, masks)
+        if taken is not None:
+            lattice.scores[taken.take(rows), 1:] = -np.inf
+        reading = self._read(lattice, view, table, output)
 
         def in_rows(spans: Ints, probabilities: Floats) -> Spans:
             if len(spans):
@@ -120,85 +136,57 @@ class EntityModel:
             is_new = ~is_preset(table.iobs[spans[:, 0]])
             return Spans(spans[is_new], probabilities[is_new])
 
-        ents = in_rows(*decode(lattice, settings))
+        ents = in_rows(*decode(reading, settings))
         if settings.spans_key is None:
             return ents, NO_SPANS
-        return ents, in_rows(*likely_spans(lattice, settings.spans_threshold))
+        return ents, in_rows(*find_candidates(reading, settings.spans_threshold))
 
-    def explain(self, table: Table, span: Question, settings: Settings) -> Explanation:
+    def _read(self, lattice: Lattice, view: View, table: Table, output: Output) -> Reading:
+        best: Spans | None = None
+        shares: Callable[[Ints], Floats] | None = None
+        if self.mention_bonus:
+            best = favour_repeats(lattice, view, self.labels, self.mention_bonus, table.speakers)
+        if output.is_fine and self.classifier:
+            shares = functools.partial(self.classifier.shares, view.tokens, self.labels)
+        elif output.labels != self.labels:
+            shares = output.own_shares
+        return Reading(lattice, best, shares)
+
+    def explain(
+        self, table: Table, span: Question, settings: Settings, output: Output
+    ) -> Explanation:
         """Return the features for and against a span, given the table's preset entities."""
         tokens, rows = self.prepare(table)
         tag_names = StringStore(self.pos_tagger.labels if self.pos_tagger else [])
         stores: list[Any] = [tag_names, tokens.strings]
         tokens = replace(tokens, strings=ChainMap(*stores))
-        return explain_rows(self.tagger, table, tokens, rows, span, settings)
+        masks = preset_masks(table, rows, self.tagger.scheme, output.crf_numbers(settings))
+        free, view = self.tagger.lattice(tokens)
+        lattice = Lattice(free.scores, free.bounds, free.transitions, masks)
+        before = lattice.scores.copy()
+        reading = self._read(lattice, view, table, output)
+        bonus = np.subtract(
+            lattice.scores, before, out=np.zeros_like(before), where=before > -np.inf
+        )
+        free.scores += bonus
+        case = Case(self.tagger, table, tokens, rows, free, bonus, reading, output)
+        return explain_rows(case, span, settings)
 
-    def trainer(self, settings: TrainingSettings) -> Trainer:
-        """Start a run of training, which changes this model in place."""
-        return Trainer(self.tagger, self.prepare, settings)
+    def trainer(self, settings: TrainingSettings, *, is_fine: bool = True) -> Trainer:
+        """Start a run of training, which changes this model in place.
+
+        Unless `is_fine`, a label of the data that is not one of `labels` is a new one.
+        """
+        return Trainer(self.tagger, self.prepare, settings, self.classifier if is_fine else None)
+
+    def soften(self, temperature: float) -> None:
+        """Divide the CRF's scores, to lower its confidences. The best path stays as it is."""
+        self.tagger.soften(temperature)
+        self.mention_bonus /= temperature
 
     def compact(self) -> None:
-        """Round the weights and drop the smallest, for a smaller file."""
-        self.tagger.compact()
-
-    def to_files(self) -> dict[str, bytes]:
-        """Return the content of each of the model's files, by its name."""
-        resources = self.resources
-        files = {f"{name}.npz": lexicon.to_bytes() for name, lexicon in resources.lexicons.items()}
-        for name, names in resources.name_lists.items():
-            files[f"{name}.npz"] = pack(NAME_LIST, {}, names.to_arrays())
-        if resources.network is not None:
-            files[NETWORK_FILE] = resources.network.to_bytes()
-        if self.pos_tagger:
-            files[TAGGER_FILE] = self.pos_tagger.to_bytes()
-        files[MODEL_FILE] = self.tagger.to_bytes(
-            ENTITY_MODEL,
-            lexicons=list(resources.lexicons),
-            name_lists=list(resources.name_lists),
-            has_pos=resources.has_pos,
-            upstream=resources.upstream,
-            checksums={name: zlib.crc32(data) for name, data in files.items()},
-        )
-        return files
-
-    @classmethod
-    def from_files(cls, read: Callable[[str], bytes], source: str) -> "EntityModel":
-        """Load a model. `read` gives the bytes of a file by its name. `source` is for messages."""
-
-        def load(name: str, parse: Callable[[bytes, str], Part]) -> Part:
-            data = read(name)
-            part = parse(data, f"its file {name}")
-            if zlib.crc32(data) != header["checksums"][name]:
-                raise ValueError(f"{name} is not the file that it was trained with")
-            return part
-
-        with unpacking(ENTITY_MODEL, read(MODEL_FILE), f"{MODEL_FILE} in {source}") as (
-            header,
-            arrays,
-        ):
-            require(header["scheme"] != PLAIN, "it is a POS tagger")
-            has_network = NETWORK_FILE in header["checksums"]
-            resources = Resources(
-                {name: load(f"{name}.npz", Lexicon.from_bytes) for name in header["lexicons"]},
-                {name: load(f"{name}.npz", _parse_names) for name in header["name_lists"]},
-                bool(header["has_pos"]),
-                load(NETWORK_FILE, Network.from_bytes) if has_network else None,
-                tuple(name for name in get_args(Upstream) if name in header["upstream"]),
-            )
-            has_tagger = TAGGER_FILE in header["checksums"]
-            tagger = load(TAGGER_FILE, PosTagger.from_bytes) if has_tagger else None
-            return cls(Tagger.unpack(header, arrays, resources), tagger)
-
-    @classmethod
-    def load(cls, folder: Path) -> "EntityModel":
-        """Load the model whose files are in a folder."""
-        return cls.from_files(lambda name: (folder / Path(name).name).read_bytes(), str(folder))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Worker processes get the saved form, without the caches."""
-        return EntityModel.from_files, (self.to_files().__getitem__, "a worker's copy")
-
-
-def _parse_names(data: bytes, name: str) -> Phrases:
-    with unpacking(NAME_LIST, data, name) as (_, arrays):
-        return Phrases.from_arrays(arrays)
+        """Round the weights and drop the smallest, for smaller files."""
+        for model in (self, *self.parts.values()):
+            model.tagger.compact()
+            if model.classifier:
+                model.classifier.tagger.compact()

@@ -1,19 +1,19 @@
 """Why a span is an entity, or why it is not."""
 
-from collections.abc import Mapping
+import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from spacy.strings import get_string_id
 
-from skipner_spacy.core.arrays import Ints
+from skipner_spacy.core.arrays import Floats, Ints
 from skipner_spacy.core.conventions import IOB_BEGIN, IOB_INSIDE
 from skipner_spacy.crf.lattice import Lattice
 from skipner_spacy.crf.spans import span_probabilities
 from skipner_spacy.features.evidence import weigh_evidence
 from skipner_spacy.features.tokens import Tokens
-from skipner_spacy.model.decoding import decode, label_numbers, output_labels
+from skipner_spacy.model.decoding import Output, Reading, decode, output_labels
 from skipner_spacy.model.masks import preset_masks
 from skipner_spacy.model.settings import Settings
 from skipner_spacy.model.table import Table
@@ -75,67 +75,95 @@ class Explanation:
         return self.format()
 
 
-def explain_rows(
-    tagger: Tagger, table: Table, tokens: Tokens, rows: Ints, span: Question, settings: Settings
-) -> Explanation:
-    """Explain a span of a table. `tokens` and `rows` are the table as the tagger reads it."""
-    written = output_labels(tagger.labels, settings)
-    names = [name or own for name, own in zip(written, tagger.labels, strict=True)]
-    start, end = _positions(span, rows)
-    against = span.against
-    free = tagger.lattice(tokens)
-    # The whole doc gives the features, but only the span's own sequence needs decoding.
-    bounds = free.bounds[[free.bounds[:, 1].searchsorted(end)]]
-    numbers = label_numbers(tagger.labels, settings)
+class Case(NamedTuple):
+    """A doc as a model has read it."""
 
-    def lattice_of(table: Table, numbers: Mapping[str, int]) -> Lattice:
-        masks = preset_masks(table, rows, tagger.scheme, numbers)
-        return Lattice(free.scores, bounds, free.transitions, masks)
+    tagger: Tagger
+    table: Table
+    tokens: Tokens
+    rows: Ints  # each token's row in the table
+    free: Lattice  # without the masks of the preset entities
+    bonus: Floats  # what other mentions have added to its scores
+    reading: Reading
+    output: Output
+
+
+def explain_rows(case: Case, span: Question, settings: Settings) -> Explanation:
+    """Explain a span of a table."""
+    tagger, table, tokens, rows, free, bonus, reading, output = case
+    written = output_labels(output.labels, settings)
+    names = [name or own for name, own in zip(written, output.labels, strict=True)]
+    start, end = _positions(span, rows)
+    # The whole doc gives the features, but only the span's own sequence needs decoding.
+    lattice = reading.lattice.only(free.bounds[:, 1].searchsorted([end]))
 
     def best_with(number: int | None) -> Ints:
         """Return the best path on which the span has a label or, with none, is blocked."""
-        fixed = {} if number is None else {_TRIED: number}
-        return lattice_of(_presetting(table, span), numbers | fixed).best_tags()
+        fixed = {} if number is None else {_TRIED: output.parents[number]}
+        numbers = output.crf_numbers(settings) | fixed
+        masks = preset_masks(_presetting(table, span), rows, tagger.scheme, numbers)
+        return Lattice(free.scores, lattice.bounds, free.transitions, masks).best_tags()
 
-    lattice = lattice_of(table, numbers)
-    choices = np.array([(start, end, number) for number in range(len(names))], dtype=np.int64)
-    probabilities = span_probabilities(lattice, choices)
+    choices = np.array([(start, end, parent) for parent in output.parents], dtype=np.int64)
+    shares = reading.shares(choices).diagonal() if reading.shares else np.ones(len(choices))
+    probabilities = span_probabilities(lattice, choices) * shares
 
     def likeliest(label: str) -> int:
         """`label_map` may give several labels one name."""
         named = [number for number, name in enumerate(names) if label in ("", name)]
-        if not named and label not in numbers:
-            raise ValueError(f"The model has no label {label!r}. It has {', '.join(names)}.")
-        return max(named or [numbers[label]], key=probabilities.__getitem__)
+        return max(named or [output.labels.index(label)], key=probabilities.__getitem__)
 
-    number = likeliest(span.label)
+    number, rival_number = likeliest(span.label), None
     tags, rival = best_with(number), lattice.best_tags()
-    if against not in (None, NO_ENTITY):
-        rival = best_with(likeliest(against or ""))
-    elif against == NO_ENTITY or np.array_equal(tags, rival):
+    if span.against not in (None, NO_ENTITY):
+        rival = best_with(rival_number := likeliest(span.against or ""))
+    elif span.against is None and np.array_equal(tags, rival):
+        siblings = [i for i, parent in enumerate(output.parents) if parent == choices[number, 2]]
+        if (rival_number := max(siblings, key=shares.__getitem__)) == number:
+            rival, rival_number = best_with(None), None
+    elif span.against == NO_ENTITY:
         rival = best_with(None)
 
     words = tokens.texts(tokens.orths)
     evidence = weigh_evidence(tagger.extractor, tagger.weights, tokens, tags, rival)
     reasons = [Reason(words[position], feature, weight) for position, feature, weight in evidence]
     differ = np.flatnonzero(tags != rival)
+    for i in differ.tolist():
+        if gain := float(bonus[i, tags[i]] - bonus[i, rival[i]]):
+            reasons.append(Reason(words[i], "word is in a name elsewhere in the text", gain))
     steps = [_sum_transitions(lattice, path, differ, rows) for path in (tags, rival)]
     reasons.append(Reason("", "the order of the tags", steps[0] - steps[1]))
+    fine_odds = math.log(shares[number] / (1 if rival_number is None else shares[rival_number]))
+    if fine_odds:
+        feature = f"{shares[number]:.0%} of such spans of {tagger.labels[choices[number, 2]]} are"
+        reasons.append(Reason("", f"{feature} {names[number]}", fine_odds))
     states = lattice.scores[differ, tags[differ]] - lattice.scores[differ, rival[differ]]
-    rivals = [
-        f'"{" ".join(words[first:last])}" as {names[label]}'
-        for first, last, label in tagger.scheme.spans(rival).tolist()
-        if (tags[first:last] != rival[first:last]).any() or (first < end and start < last)
-    ]
+
+    rivals = []
+    for first, last, label in tagger.scheme.spans(rival).tolist():
+        if (tags[first:last] != rival[first:last]).any() or (first < end and start < last):
+            name = _name_of(case, names, first, last, label)
+            if rival_number is not None and (first, last) == (start, end):
+                name = names[rival_number]
+            rivals.append(f'"{" ".join(words[first:last])}" as {name}')
+    chosen = decode(Reading(lattice, None, reading.shares), settings).rows.tolist()
     return Explanation(
         span.text,
         names[number],
-        bool(written[number]) and [start, end, number] in decode(lattice, settings)[0].tolist(),
+        bool(written[number]) and [start, end, number] in chosen,
         float(probabilities[number]),
         " and ".join(rivals) or "no entity",
-        float(states.sum(dtype=np.float64)) + steps[0] - steps[1],
+        float(states.sum(dtype=np.float64)) + steps[0] - steps[1] + fine_odds,
         sorted(reasons, key=lambda reason: -abs(reason.weight)),
     )
+
+
+def _name_of(case: Case, names: list[str], start: int, end: int, label: int) -> str:
+    """Return the name that a span with one of the CRF's labels is most likely written with."""
+    if case.reading.shares is None:
+        return names[label]
+    shares = case.reading.shares(np.array([[start, end, label]]))
+    return names[shares.argmax()] if shares.any() else case.tagger.labels[label]
 
 
 def _positions(span: Question, rows: Ints) -> tuple[int, int]:

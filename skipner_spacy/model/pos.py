@@ -36,7 +36,7 @@ class PosTagger:
 
     def predict(self, tokens: Tokens) -> Ints:
         """Return each position's number in `labels`; that of padding means nothing."""
-        return self._tagger.lattice(tokens).best_tags()
+        return self._tagger.lattice(tokens)[0].best_tags()
 
     def tag(self, tokens: Tokens) -> Tokens:
         """Return the tokens with the column `pos`."""

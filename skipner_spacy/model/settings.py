@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from skipner_spacy.core.validation import Checked
 
@@ -13,7 +13,9 @@ Upstream = Literal["lemmatizer", "parser", "textcat"]
 class TrainingSettings(Checked):
     """What a new model is made of, and how it learns. `None` leaves the choice to us."""
 
-    features: Literal["default", "paper", "baseline", "shape", "standard", "semantic"] = "default"
+    features: Literal[
+        "default", "paper", "baseline", "shape", "standard", "semantic", "numbers"
+    ] = "default"
     lexicons: list[str] | None = None
     names: list[str] = []
     pos: str | None = None
@@ -22,6 +24,8 @@ class TrainingSettings(Checked):
     senses: Literal["lesk", "frequent"] = "lesk"
     upstream: list[Upstream] = []
     scheme: Literal["BIO", "BILOU"] | None = None
+    hierarchy: dict[str, list[str]] = {}
+    mention_bonus: float = Field(default=0.0, ge=0, le=10)
     trainer: Literal["online", "crfsuite"] = "online"
     epochs: int | None = Field(default=None, ge=1)
     rho1: float = Field(default=0.0, ge=0)
@@ -33,10 +37,20 @@ class TrainingSettings(Checked):
     augment: bool | None = None
     seed: int = Field(default=0, ge=0)
 
+    @field_validator("hierarchy")
+    @classmethod
+    def _has_two_levels(cls, hierarchy: dict[str, list[str]]) -> dict[str, list[str]]:
+        for coarse, fines in hierarchy.items():
+            others = {x for label, of in hierarchy.items() if label != coarse for x in (label, *of)}
+            if not all([coarse, fines, *fines]) or len({*fines} - others) < len(fines):
+                raise ValueError(f"give {coarse!r} one or more fine labels that occur nowhere else")
+        return hierarchy
+
 
 class Settings(TrainingSettings):
     """All the settings: those of training, and what is written on a doc."""
 
+    label_set: Literal["names", "ontonotes", "personal", "all"] = "names"
     decoding: Literal["viterbi", "posterior"] = "viterbi"
     threshold: float | None = Field(default=None, ge=0.001, le=1)
     label_map: dict[str, str | None] = {}

@@ -1,7 +1,7 @@
 """The tokens of some docs as arrays, and their way into the feature system."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from skipner_spacy.core.arrays import Bools, Hashes, Ints
 from skipner_spacy.core.sequences import Strings
 from skipner_spacy.core.words import STOP, word_case
+from skipner_spacy.features.memory import Memory
 from skipner_spacy.features.tokens import Tokens, gather, lay_out
 
 
@@ -33,10 +34,14 @@ class Table:
     ent_types: Hashes
     given: Mapping[str, Hashes]
     strings: Strings
+    # What was said before, if there is one doc and it goes on from earlier ones.
+    memory: Memory | None = None
+    # The speakers' labels, by the number of their doc.
+    speakers: Mapping[int, Sequence[str]] = field(default_factory=dict)
 
     def take(self, rows: Ints | slice) -> "Table":
         """Return the table of some rows."""
-        arrays = {k: v[rows] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
+        arrays: Any = {k: v[rows] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
         return replace(self, **arrays, given={k: v[rows] for k, v in self.given.items()})
 
     def tokens(self, padding: int) -> tuple[Tokens, Ints]:
@@ -45,7 +50,7 @@ class Table:
         orths: Any = gather(self.orths, rows)
         given: Any = {name: gather(values, rows) for name, values in self.given.items()}
         documents = self.documents.take(rows.take(bounds[:, 0]))
-        return Tokens(orths, self.strings, bounds, documents, given), rows
+        return Tokens(orths, self.strings, bounds, documents, given, self.memory), rows
 
     def spelling(self) -> Spelling:
         """Return the text and the case of each token."""

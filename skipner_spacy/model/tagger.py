@@ -9,6 +9,7 @@ from skipner_spacy.core.storage import Arrays, pack, require
 from skipner_spacy.crf.lattice import Lattice, Transitions
 from skipner_spacy.crf.scheme import Masks, Scheme
 from skipner_spacy.crf.weights import Weights
+from skipner_spacy.features.columns.base import View
 from skipner_spacy.features.extractor import Extractor
 from skipner_spacy.features.resources import Resources
 from skipner_spacy.features.scorer import Scorer
@@ -58,10 +59,24 @@ class Tagger:
         """Drop the caches. A trainer calls this after it has changed the weights in place."""
         vars(self).pop("_decoder", None)
 
-    def lattice(self, tokens: Tokens, masks: Masks | None = None) -> Lattice:
-        """Return the scored paths through the tokens that the masks allow."""
+    def lattice(self, tokens: Tokens, masks: Masks | None = None) -> tuple[Lattice, View]:
+        """Return the scored paths through the tokens that the masks allow, and their columns."""
         scorer, transitions = self._decoder
-        return Lattice(scorer(tokens), tokens.bounds, transitions, masks)
+        scores, view = scorer(tokens)
+        return Lattice(scores, tokens.bounds, transitions, masks), view
+
+    def soften(self, temperature: float) -> None:
+        """Divide the weights. The best path stays, and above 1 the probabilities fall."""
+        self.weights.emissions /= temperature
+        self.weights.transitions /= temperature
+        self.weights_changed()
+
+    def copy(self, templates: Sequence[Template], resources: Resources) -> "Tagger":
+        """Return a tagger with these labels and weights, which reads further templates too."""
+        templates = [*self.extractor.templates, *templates]
+        tagger = Tagger(templates, resources, self.scheme.name, self.labels)
+        tagger.weights = self.weights.pruned()
+        return tagger
 
     def compact(self) -> None:
         """Round the weights and drop the smallest, so that the file is a fraction of the size."""

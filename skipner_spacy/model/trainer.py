@@ -16,13 +16,16 @@ from skipner_spacy.features.presets import PRESETS
 from skipner_spacy.features.templates import window
 from skipner_spacy.features.tokens import Tokens
 from skipner_spacy.model.augmentation import with_spoken_copies
+from skipner_spacy.model.fine_labels import FineLabels
 from skipner_spacy.model.gold import Gold
 from skipner_spacy.model.hyperparameters import choose_hyperparameters
 from skipner_spacy.model.masks import gold_masks
 from skipner_spacy.model.settings import TrainingSettings
+from skipner_spacy.model.span_classifier import SpanClassifier
 from skipner_spacy.model.table import Table
 from skipner_spacy.model.tagger import Tagger
 
+_N_FINE_EPOCHS = 4
 _NEW_TAG_HANDICAP = 3.0
 # Where spaCy does not say how large the training set is, the penalty is that of one so large.
 _ASSUMED_TOKENS = 100_000
@@ -34,8 +37,16 @@ Prepare = Callable[[Table], tuple[Tokens, Ints]]
 class Trainer:
     """One run of training, which changes the tagger in place."""
 
-    def __init__(self, tagger: Tagger, prepare: Prepare, settings: TrainingSettings) -> None:
+    def __init__(
+        self,
+        tagger: Tagger,
+        prepare: Prepare,
+        settings: TrainingSettings,
+        classifier: SpanClassifier | None,
+    ) -> None:
+        """With a classifier, the data may have fine labels as well as the tagger's coarse ones."""
         self.tagger = tagger
+        self._fine = FineLabels(classifier, settings.seed, is_resumed=bool(tagger.labels))
         self._prepare = prepare
         self._settings = settings
         # The labels that an earlier run taught. Data that never shows one says nothing against it.
@@ -62,7 +73,7 @@ class Trainer:
 
     def add_labels(self, labels: Iterable[str]) -> None:
         """Note that the data marks these labels, and add those that are new."""
-        labels = list(labels)
+        labels = self._fine.coarsen(labels)
         tagger = self.tagger
         n_tags = tagger.scheme.n_tags
         tagger.add_labels(labels)
@@ -80,7 +91,7 @@ class Trainer:
         """Learn from some docs once, and return their loss. CRFsuite has learnt all in `fit`."""
         if not table.is_word.any():
             return 0.0
-        inputs, masks, _ = self.encode(table, gold, min_count=1)
+        inputs, masks, _ = self.encode(table, gold, min_count=1, n_fine_epochs=1)
         if self._settings.trainer == "online":
             return self._epoch(inputs, masks)
         tagger = self.tagger
@@ -95,7 +106,7 @@ class Trainer:
     def fit(self, table: Table, gold: Gold, track: Track) -> None:
         """Learn from the whole training set."""
         settings = self._settings
-        inputs, masks, _ = self.encode(table, gold, settings.min_count)
+        inputs, masks, _ = self.encode(table, gold, settings.min_count, _N_FINE_EPOCHS)
         self._n_tokens = inputs.n_tokens
         n_epochs = self.hyperparameters.n_epochs(inputs.n_tokens)
         if settings.trainer == "crfsuite":
@@ -115,8 +126,13 @@ class Trainer:
             return with_spoken_copies(table, self._n_docs)
         return table
 
-    def encode(self, table: Table, gold: Gold, min_count: int) -> tuple[Inputs, Masks, Ints]:
-        """Return what a trainer reads, and the number of each sequence's doc or copy of one."""
+    def encode(
+        self, table: Table, gold: Gold, min_count: int, n_fine_epochs: int = 0
+    ) -> tuple[Inputs, Masks, Ints]:
+        """Return what a trainer reads, and the number of each sequence's doc or copy of one.
+
+        The fine labels are taught to the classifier, and the CRF's masks have the coarse ones.
+        """
         tagger = self.tagger
         self.add_labels(gold.labels)
         usual = set(tagger.labels) - self._inherited
@@ -125,6 +141,9 @@ class Trainer:
         table = self._augmented(gold.onto(table))
         self._n_docs += len(marked)
         tokens, rows = self._prepare(table)
+        self._fine.learn(table, tokens, rows, gold.marked_labels, n_fine_epochs)
+        table = self._fine.coarsen_table(table)
+        marked = [frozenset(self._fine.coarsen(labels)) for labels in marked]
         inputs = tagger.extractor.training_inputs(tokens, tagger.weights, min_count=min_count)
         masks = gold_masks(table, rows, tagger.scheme, tagger.labels, marked)
         return inputs, masks, tokens.documents

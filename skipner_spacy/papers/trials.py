@@ -21,7 +21,8 @@ from skipner_spacy.formats.labelled.speech import speech_form
 from skipner_spacy.model.settings import Settings
 from skipner_spacy.papers.findings import Difference
 from skipner_spacy.pipeline.builtin import tagger_path
-from skipner_spacy.project.convert import read_docbin, read_entries
+from skipner_spacy.project.convert import read_docbin
+from skipner_spacy.project.entries import EntryReader
 from skipner_spacy.project.plans import digest_data
 from skipner_spacy.project.recipe import Labelled, Recipe
 from skipner_spacy.project.steps import with_own_tagger
@@ -106,7 +107,7 @@ class Trials:
         form: Callable[[Doc], Doc] = speech_form if recipe.speech else lambda doc: doc
         for split in recipe.report.sets:
             train, test = (
-                list(map(form, read_entries(entries, self.work, nlp, silver={})))
+                list(map(form, EntryReader(self.work, nlp).read(entries)))
                 for entries in (split.train, split.test)
             )
             digests = [digest_data(entry.data) for entry in (*split.train, *split.test)]

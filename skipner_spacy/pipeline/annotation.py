@@ -1,7 +1,7 @@
 """Finding the entities in docs, and writing them there."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Any
 
@@ -9,14 +9,15 @@ import numpy as np
 from spacy.attrs import ENT_ID, ENT_IOB, ENT_KB_ID, ENT_TYPE
 from spacy.tokens import Doc, Span, SpanGroup
 
-from skipner_spacy.core.conventions import IOB_BEGIN, IOB_INSIDE, IOB_OUTSIDE, IOB_UNSET
+from skipner_spacy.core.conventions import IOB_BEGIN, IOB_INSIDE, IOB_OUTSIDE, IOB_UNSET, MEMORY
 from skipner_spacy.model.decoding import output_labels
-from skipner_spacy.model.entity_model import EntityModel
 from skipner_spacy.model.explanation import Explanation, Question
+from skipner_spacy.model.label_sets import Cascade
 from skipner_spacy.model.masks import is_preset, keeps_presets
 from skipner_spacy.model.settings import Settings
 from skipner_spacy.pipeline.confidence import confidence_key, forget_confidences
 from skipner_spacy.pipeline.tables import table_for
+from skipner_spacy.pipeline.values import value_label_key
 
 # (start, end, label, probability), in a doc's tokens. The probability is NaN if not asked for.
 Found = tuple[int, int, str, float]
@@ -29,19 +30,23 @@ class Prediction:
     ents: list[Found] = field(default_factory=list)
     candidates: list[Found] = field(default_factory=list)
     keeps_presets: bool = False
+    # The own labels of the entities that `label_map` has renamed, by their start and end.
+    renamed: dict[tuple[int, int], str] = field(default_factory=dict)
 
 
-def predict_docs(model: EntityModel, docs: Sequence[Doc], settings: Settings) -> list[Prediction]:
+def predict_docs(cascade: Cascade, docs: Sequence[Doc], settings: Settings) -> list[Prediction]:
     """Return what the model finds in each doc."""
     predictions = [Prediction() for _ in docs]
     if not docs:
         return predictions
-    table = table_for(model, docs)
+    if len(docs) > 1 and any(MEMORY in doc.user_data for doc in docs):
+        return [predict_docs(cascade, [doc], settings)[0] for doc in docs]
+    table = table_for(cascade.model, docs)
     if keeps_presets(table, settings):
         for number in np.unique(table.documents[is_preset(table.iobs)]):
             predictions[number].keeps_presets = True
-    ents, candidates = model.predict(table, settings)
-    labels = output_labels(model.labels, settings)
+    ents, candidates = cascade.predict(table, settings)
+    labels = output_labels(cascade.labels, settings)
     offsets = [0, *accumulate(map(len, docs))]
     for spans, is_entity in ((ents, True), (candidates, False)):
         for (start, end, label), probability in zip(*(x.tolist() for x in spans), strict=True):
@@ -49,15 +54,17 @@ def predict_docs(model: EntityModel, docs: Sequence[Doc], settings: Settings) ->
                 number = table.documents.item(start)
                 found = predictions[number].ents if is_entity else predictions[number].candidates
                 found.append((start - offsets[number], end - offsets[number], name, probability))
+                if is_entity and name != cascade.labels[label]:
+                    predictions[number].renamed[found[-1][:2]] = cascade.labels[label]
     return predictions
 
 
 def explain_span(
-    model: EntityModel, span: Span, settings: Settings, against: str | None
+    cascade: Cascade, span: Span, settings: Settings, against: str | None
 ) -> Explanation:
     """Explain a span. Entities that others set, which have no confidence, count as presets."""
     doc, attr = span.doc, settings.confidence_attr
-    table = table_for(model, [doc])
+    table = replace(table_for(cascade.model, [doc]), memory=None)
     is_free = np.full(len(doc), settings.overwrite)
     for ent in doc.ents:
         is_ours = not attr or confidence_key(ent, attr) in doc.user_data
@@ -66,7 +73,7 @@ def explain_span(
     is_free[span.start : span.end] = True
     table.iobs[is_free] = table.ent_types[is_free] = IOB_UNSET
     question = Question(span.text, span.start, span.end, span.label_, against)
-    return model.explain(table, question, settings)
+    return cascade.explain(table, question, settings)
 
 
 def annotate(doc: Doc, prediction: Prediction, settings: Settings) -> None:
@@ -91,6 +98,8 @@ def annotate(doc: Doc, prediction: Prediction, settings: Settings) -> None:
             key = confidence_key(Span(doc, start, end), settings.confidence_attr)
             doc.user_data[key] = probability
     doc.from_array(attrs, array)
+    for (start, end), label in prediction.renamed.items():
+        doc.user_data[value_label_key(doc[start:end])] = label
     if settings.spans_key is not None:
         doc.spans[settings.spans_key] = SpanGroup(
             doc,

@@ -57,10 +57,10 @@ def new_model(settings: TrainingSettings, lang: str) -> EntityModel:
         has_pos=pos != "none",
         network=_open_network(settings),
         upstream=tuple(sorted(set(settings.upstream))),
+        lowers_title_case=preset.lowers_title_case,
     )
     pos_tagger = None if pos in ("none", "upstream") else open_tagger(pos)
-    scheme = settings.scheme or preset.scheme
-    return _check_upstream(EntityModel.untrained(preset, resources, scheme, pos_tagger))
+    return _check_upstream(EntityModel.untrained(settings, resources, pos_tagger))
 
 
 def without_held(settings: TrainingSettings, held: Collection[str]) -> TrainingSettings:
@@ -78,6 +78,8 @@ def resumed_model(base: EntityModel, settings: TrainingSettings) -> EntityModel:
     """Return a copy of a model that also reads the lexicons and lists that the settings add."""
     if settings.scheme not in (None, base.scheme):
         raise ValueError(f"The model has the scheme {base.scheme}, which resuming cannot change.")
+    if settings.hierarchy not in ({}, base.hierarchy):
+        raise ValueError("Resuming cannot change a model's hierarchy. Leave it unset.")
     old_pos = (
         "none" if not base.resources.has_pos else "upstream" if base.pos_tagger is None else None
     )
@@ -99,6 +101,7 @@ def resumed_model(base: EntityModel, settings: TrainingSettings) -> EntityModel:
         base.resources.has_pos or network is not None,
         network,
         tuple(sorted({*base.resources.upstream, *settings.upstream})),
+        base.resources.lowers_title_case,
     )
     return _check_upstream(base.extended(PRESETS[settings.features], resources, tagger))
 

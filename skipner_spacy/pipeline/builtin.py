@@ -4,19 +4,25 @@ import functools
 from pathlib import Path
 
 from skipner_spacy.lexicon.lexicon import Lexicon
-from skipner_spacy.model.entity_model import TAGGER_FILE, EntityModel
+from skipner_spacy.model.entity_model import EntityModel
+from skipner_spacy.model.model_files import TAGGER_FILE, load_model
 from skipner_spacy.model.pos import PosTagger
 
 BUILTIN = "builtin"
 FOLDER = Path(__file__).parent.parent / BUILTIN
 LANGUAGE = "en"
-LABELS = ("LOC", "MISC", "ORG", "PER")
+# The labels of each set, which are known without loading the model.
+_ONTONOTES = (
+    *("GPE", "LOC", "FAC", "NORP", "WORK_OF_ART", "PRODUCT", "EVENT", "LANGUAGE", "LAW", "ORG"),
+    *("PERSON", "CARDINAL", "ORDINAL", "MONEY", "PERCENT", "QUANTITY", "DATE", "TIME"),
+)
+LABELS = {"names": ("LOC", "MISC", "ORG", "PER"), "ontonotes": _ONTONOTES}
 
 
 @functools.cache
 def shipped_model() -> EntityModel:
     """Return the shipped model. All pipelines share it, so training works on a copy."""
-    return EntityModel.load(FOLDER)
+    return load_model(FOLDER)
 
 
 def open_lexicon(name: str) -> Lexicon:

@@ -17,6 +17,8 @@ from skipner_spacy.core.validation import check
 from skipner_spacy.model.decoding import label_numbers, output_labels
 from skipner_spacy.model.entity_model import EntityModel
 from skipner_spacy.model.explanation import Explanation
+from skipner_spacy.model.label_sets import Cascade
+from skipner_spacy.model.model_files import model_from_files, model_to_files
 from skipner_spacy.model.settings import Settings, TrainingSettings
 from skipner_spacy.pipeline import builtin, saving
 from skipner_spacy.pipeline.annotation import (
@@ -42,6 +44,7 @@ from skipner_spacy.pipeline.examples import (
 from skipner_spacy.pipeline.references import read_gold
 from skipner_spacy.pipeline.tables import docs_to_table
 from skipner_spacy.pipeline.training_run import NO_ENTITIES, TrainingRun
+from skipner_spacy.pipeline.values import register_value
 
 # Enough to spread the cost of a call, and little enough to stay in the CPU's cache.
 _BATCH_TOKENS = 4_000
@@ -66,6 +69,7 @@ class SkipNerCRF(Pipe):
         self._configured = copy.deepcopy(settings)
         self._checked: tuple[dict[str, Any] | None, Settings] = (None, Settings())
         self._own: EntityModel | None = None
+        self._cascade: tuple[object, Cascade] | None = None
         self._sources: tuple[str, ...] = ()
         self._run: TrainingRun | None = None
         self._added_labels: list[str] = []
@@ -80,6 +84,7 @@ class SkipNerCRF(Pipe):
             check_language(settings, self._nlp.lang or "xx")
             if settings.confidence_attr:
                 register_confidence(settings.confidence_attr)
+            register_value()
             self._checked = (copy.deepcopy(self.cfg), settings)
         return self._checked[1]
 
@@ -96,16 +101,29 @@ class SkipNerCRF(Pipe):
         return builtin.shipped_model()
 
     @property
+    def cascade(self) -> Cascade:
+        """The model as it finds the label set."""
+        model, label_set = self.entity_model, self.settings.label_set
+        # Training adds labels to a model in place.
+        key = model, len(model.labels), label_set
+        if self._cascade is None or self._cascade[0] != key:
+            self._cascade = key, Cascade(model, label_set)
+        return self._cascade[1]
+
+    @property
     def _is_english(self) -> bool:
         return self._nlp.lang == builtin.LANGUAGE
 
     @property
     def label_data(self) -> list[str]:
         """The labels as they are trained, before `label_map`."""
-        shipped = builtin.LABELS if self._is_english else ()
-        labels = shipped if self._own is None else self._own.labels
+        shipped = builtin.LABELS.get(self.settings.label_set) if self._is_english else ()
+        labels = shipped if self._own is None and shipped is not None else self.cascade.labels
         known = label_numbers(labels, self.settings)
-        return [*labels, *(label for label in self._added_labels if label not in known)]
+        return [
+            *dict.fromkeys(labels),
+            *(label for label in self._added_labels if label not in known),
+        ]
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -129,7 +147,7 @@ class SkipNerCRF(Pipe):
 
     def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
         """Return what is found in each doc, and leave the docs as they are."""
-        return predict_docs(self.entity_model, docs, self.settings)
+        return predict_docs(self.cascade, docs, self.settings)
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Prediction]) -> None:
         """Write what `predict` found on the docs."""
@@ -143,7 +161,7 @@ class SkipNerCRF(Pipe):
         A span with no label is tried with its likeliest. The rival is the label `against`, or "O"
         for no entity; by default no entity for a found span, and the best path for a missed one.
         """
-        return explain_span(self.entity_model, span, self.settings, against)
+        return explain_span(self.cascade, span, self.settings, against)
 
     def fit(
         self,
@@ -311,13 +329,17 @@ class SkipNerCRF(Pipe):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A run of training stays behind, and a new process registers the extension again."""
-        state = vars(self) | {"_run": None, "_checked": (None, Settings())}
+        state = vars(self) | {"_run": None, "_cascade": None, "_checked": (None, Settings())}
+        # Worker processes get the saved form of the model, without its caches.
+        state["_own"] = self._own and model_to_files(self._own)
         # `Pipe` keeps the name outside the instance's dictionary.
         return Pipe.__new__, (type(self),), (self.name, state)
 
     def __setstate__(self, state: tuple[str, dict[str, Any]]) -> None:
         self.name = state[0]
         vars(self).update(state[1])
+        if files := state[1]["_own"]:
+            self._own = model_from_files(files.__getitem__, "a worker's copy")
 
 
 def _batches(docs: Iterable[Doc], max_docs: int) -> Iterator[list[Doc]]:

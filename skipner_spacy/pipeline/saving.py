@@ -13,6 +13,7 @@ from skipner_spacy.core.files import replacing
 from skipner_spacy.core.storage import blaming_file
 from skipner_spacy.core.validation import Checked, check
 from skipner_spacy.model.entity_model import EntityModel
+from skipner_spacy.model.model_files import model_from_files, model_to_files
 
 STATE_FILE = "component.json"
 
@@ -33,7 +34,7 @@ class State(Checked):
 
 def to_files(state: State, model: EntityModel | None) -> Files:
     """Return the content of each file, by its name."""
-    files = model.to_files() if model else {}
+    files = model_to_files(model) if model else {}
     return files | {STATE_FILE: state.model_dump_json().encode()}
 
 
@@ -84,4 +85,4 @@ def _from_files(read: Callable[[str], bytes], source: str) -> tuple[State, Entit
     with blaming_file(f"{STATE_FILE} in {source}"):
         COMPONENT.migrate(values, {})
     state = check(State, values, f"{problem}, which is damaged")
-    return state, EntityModel.from_files(read, source) if state.has_model else None
+    return state, model_from_files(read, source) if state.has_model else None

@@ -9,6 +9,7 @@ from spacy.attrs import ENT_IOB, ENT_TYPE, IS_SPACE, ORTH, SENT_START
 from spacy.tokens import Doc
 
 from skipner_spacy.core.arrays import Hashes
+from skipner_spacy.core.conventions import MEMORY, SPEAKERS
 from skipner_spacy.core.sequences import find_breaks
 from skipner_spacy.model.entity_model import EntityModel
 from skipner_spacy.model.table import Table
@@ -28,16 +29,18 @@ def docs_to_table(docs: Sequence[Doc], given: Mapping[str, Hashes] | None = None
     breaks = find_breaks(orths, is_space, sentence_starts, strings)
     if len(docs) > 1:
         breaks[1:] |= documents[1:] != documents[:-1]
-    return Table(orths, ~is_space, breaks, documents, iobs, ent_types, given or {}, strings)
+    memory = docs[0].user_data.get(MEMORY) if len(docs) == 1 else None
+    speakers = {i: names for i, doc in enumerate(docs) if (names := doc.user_data.get(SPEAKERS))}
+    return Table(
+        orths, ~is_space, breaks, documents, iobs, ent_types, given or {}, strings, memory, speakers
+    )
 
 
 def table_for(model: EntityModel, docs: Sequence[Doc]) -> Table:
     """Return the docs' tokens, with the annotations of earlier components that a model reads."""
     given = read_upstream(docs, model.resources.upstream)
-    if not model.reads_upstream_pos:
-        return docs_to_table(docs, given)
-    table = docs_to_table(docs, given | read_pos(docs))
-    if table.is_word.any() and not table.given["pos"].any():
+    table = docs_to_table(docs, given | read_pos(docs) if model.reads_upstream_pos else given)
+    if model.reads_upstream_pos and table.is_word.any() and not table.given["pos"].any():
         raise ValueError(
             'This model was trained with pos = "upstream", but the text has no POS tags. '
             "Put the tagger before it in the pipeline."

@@ -9,6 +9,7 @@ from skipner_spacy.core.progress import Track, quietly
 from skipner_spacy.model.decoding import label_numbers
 from skipner_spacy.model.entity_model import EntityModel
 from skipner_spacy.model.gold import Gold
+from skipner_spacy.model.label_sets import Cascade
 from skipner_spacy.model.settings import Settings, TrainingSettings
 from skipner_spacy.model.table import Table
 from skipner_spacy.pipeline.examples import model_inputs
@@ -33,7 +34,7 @@ class TrainingRun:
     ) -> None:
         self.model = model
         self._settings, self._output, self._annotate = settings, output, annotate
-        self._trainer = model.trainer(settings)
+        self._trainer = model.trainer(settings, is_fine=Cascade(model, output.label_set).is_fine)
         self._is_resumed = bool(model.labels)
         self._has_warned = False
         # CRFsuite learns from all examples at once, when the first update asks.
@@ -74,6 +75,6 @@ class TrainingRun:
 
     def _own_names(self) -> dict[str, str]:
         """Data may have a label as `label_map` writes it, which must not become a rival label."""
-        labels = self.model.labels
+        labels = Cascade(self.model, self._output.label_set).labels
         numbers = label_numbers(labels, self._output)
         return {name: labels[number] for name, number in numbers.items() if name not in labels}

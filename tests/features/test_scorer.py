@@ -39,7 +39,7 @@ def test_cached_scores_are_the_uncached_ones(model, n_bytes, n_threads, monkeypa
     extractor, weights, texts, inputs = model
     with ThreadPoolExecutor(n_threads) as pool:
         found = list(pool.map(Scorer(extractor, weights), texts * 3))
-    for scores, of_text in zip(found, inputs * 3, strict=True):
+    for (scores, _), of_text in zip(found, inputs * 3, strict=True):
         assert np.allclose(scores, score(of_text, weights.emissions), atol=1e-3)
 
 

@@ -57,7 +57,7 @@ def all_paths(nlp, words, keep=lambda layout: True):
     """Return the probability and the tags of each layout, among those that `keep` allows."""
     model = nlp.get_pipe("skipner_crf").entity_model
     tagger = model.tagger
-    lattice = tagger.lattice(model.prepare(table_for(model, [Doc(nlp.vocab, words)]))[0])
+    lattice, _ = tagger.lattice(model.prepare(table_for(model, [Doc(nlp.vocab, words)]))[0])
     scores = lattice.scores[slice(*lattice.bounds[0])].tolist()
     steps = lattice.transitions.scores.tolist()
     weights, paths = {}, {}

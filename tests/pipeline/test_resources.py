@@ -11,6 +11,7 @@ import spacy
 
 from skipner_spacy.lexicon.lexicon import Lexicon
 from skipner_spacy.lexicon.phrases import Phrases
+from skipner_spacy.model.model_files import model_to_files
 from skipner_spacy.pipeline.loading import find_pipe
 
 # Spelling does not tell these apart, so only a resource can.
@@ -70,7 +71,7 @@ def test_resuming_adds_a_resource_and_does_not_repeat_one(blank, docs, found, ki
     nlp, pipe = blank()
     pipe.fit(docs[:79] + docs[-79:], **{kind: paths[:1]}).fit(docs, resume=True, **{kind: paths})
     assert found(nlp(UNSEEN)) == [TOWN, DRUG]
-    assert len(pipe.entity_model.to_files()) == 3
+    assert len(model_to_files(pipe.entity_model)) == 3
 
 
 def test_a_saved_model_runs_and_resumes_without_the_originals(
@@ -111,7 +112,7 @@ def test_a_list_may_be_saved_as_people_type_it(blank, docs, tmp_path):
     typed = "\ufeff" + "".join(f' "{town.upper()}" \r\n\r\n' for town in TOWNS[::-1])
     paths = [save_names(tmp_path / "towns", TOWNS), save_names(tmp_path / "typed/towns", [typed])]
     clean, untidy = (blank()[1].fit(docs, names=[path], epochs=1).entity_model for path in paths)
-    assert clean.to_files() == untidy.to_files()
+    assert model_to_files(clean) == model_to_files(untidy)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from skipner_spacy.core import storage
 from skipner_spacy.core.file_formats import FileFormat
+from skipner_spacy.model.model_files import model_to_files
 from skipner_spacy.pipeline.loading import find_pipe, load_pipeline
 
 FILES = ["component.json", "model.npz", "names.npz"]
@@ -105,7 +106,7 @@ def test_an_altered_byte_is_refused_or_changes_nothing(spare, listed, random, na
     # The zip's own records are at both ends.
     data[random.randrange(-300, 100)] ^= random.randrange(1, 256)
     try:
-        outcome = spare[1].from_bytes(srsly.msgpack_dumps(files)).entity_model.to_files()
+        outcome = model_to_files(spare[1].from_bytes(srsly.msgpack_dumps(files)).entity_model)
     except ValueError as error:
         assert "Cannot load" in str(error)
     else:

@@ -3,6 +3,7 @@
 import pytest
 import spacy
 
+from skipner_spacy.model.model_files import model_to_files
 from skipner_spacy.pipeline import builtin
 from skipner_spacy.pipeline.loading import find_pipe, load_pipeline
 
@@ -70,7 +71,7 @@ def test_resuming_with_a_new_label_keeps_the_shipped_ones(labelled):
     find_pipe(nlp).fit(docs * 10, resume=True)
     assert names(nlp("switch me to gold plus please")) == [("gold plus", "PLAN")]
     assert names(nlp(SENTENCE.lower())) == NAMES
-    assert find_pipe(load_pipeline()).labels == builtin.LABELS
+    assert find_pipe(load_pipeline()).labels == builtin.LABELS["names"]
 
 
 def test_a_new_label_changes_no_choice_between_the_shipped_ones(nlp, labelled):
@@ -88,11 +89,11 @@ def test_a_new_label_changes_no_choice_between_the_shipped_ones(nlp, labelled):
 
 
 def test_the_labels_are_known_without_loading_the_model(nlp, monkeypatch):
-    assert sorted(find_pipe(nlp).entity_model.labels) == list(builtin.LABELS)
+    assert sorted(find_pipe(nlp).entity_model.labels) == list(builtin.LABELS["names"])
     monkeypatch.delattr(builtin, "shipped_model")
     fresh = load_pipeline()
     fresh.initialize()
-    assert fresh.pipe_labels == {"skipner_crf": list(builtin.LABELS)}
+    assert fresh.pipe_labels == {"skipner_crf": list(builtin.LABELS["names"])}
 
 
 def test_a_saved_pipeline_has_its_own_copy(nlp, results, tmp_path, monkeypatch):
@@ -106,4 +107,7 @@ def test_fit_starts_from_zero_weights_and_the_shipped_lexicon(labelled):
     nlp = load_pipeline()
     pipe = find_pipe(nlp).fit([labelled(nlp, "i take [aspirin|DRUG] daily")])
     assert pipe.labels == ("DRUG",)
-    assert pipe.entity_model.to_files()["lexicon.npz"] == builtin.open_lexicon("builtin").to_bytes()
+    assert (
+        model_to_files(pipe.entity_model)["lexicon.npz"]
+        == builtin.open_lexicon("builtin").to_bytes()
+    )

@@ -60,7 +60,7 @@ class TokenColumn:
     read: Callable[["View"], Cells]
     # Says in words what the column holds at a position.
     describe: Callable[["View", int], str]
-    # The word columns that `read` looks at.
+    # The columns that `read` looks at.
     needs: tuple[str, ...] = ()
 
 

@@ -23,6 +23,13 @@ _CASED_DOCUMENT = 32
 _PLAIN_BITS = np.uint64(_PADDING | _INITIAL | _CASE_BITS)
 # A document is cased if at least this share of its words are capitalised by choice.
 _MIN_CAPITALS = 0.005
+# A list of names has many capitals too. Only in Title Case is such a share of them on these words.
+_MIN_FUNCTION_WORDS = 0.05
+_FUNCTION_WORDS = frozenset(
+    """a about an and are as at be but by can did do for from had has have he her here his how if in
+    is it just me my no not of on or our she so that the their them there they this to uh um up was
+    we were what when where who with would yeah yes you your""".split()  # noqa: SIM905
+)
 
 
 def case_codes(tokens: Tokens, cases: Hashes) -> Hashes:
@@ -30,7 +37,7 @@ def case_codes(tokens: Tokens, cases: Hashes) -> Hashes:
     codes = np.empty(len(cases), dtype=np.uint64)
     codes.fill(_PADDING)
     counts = np.zeros((len(tokens.bounds), MIXED + 1), dtype=np.int64)
-    totals = np.zeros((tokens.documents.item(-1) + 1, 2), dtype=np.int64)
+    totals = tokens.by_document("case", 2)
     _case_codes(cases.view(np.int64), tokens.bounds, tokens.documents, counts, totals, codes)
     return codes
 
@@ -43,6 +50,7 @@ def chosen_cases(codes: Hashes) -> Ints:
 
 
 def is_cased(codes: Hashes) -> Bools:
+    """Return the tokens of documents that use capitals."""
     return codes & np.uint64(_PADDING | _CASED_DOCUMENT) == _CASED_DOCUMENT
 
 
@@ -89,6 +97,37 @@ def _read_case(view: View) -> Cells:
     return Cells(case_codes(view.tokens, view["word_case"].codes))
 
 
+def _read_function_words(words: Words) -> Cells:
+    return Cells(np.fromiter(map(_FUNCTION_WORDS.__contains__, words.keys), dtype=np.uint64))
+
+
+def _read_case_without_titles(view: View) -> Cells:
+    """Capitals say nothing in a document that has one on nearly every word."""
+    tokens, cases = view.tokens, view["word_case"].codes
+    totals = tokens.by_document("title case", 3)
+    are_function_words = view["function_word"].codes
+    _lower_titles(cases.view(np.int64), are_function_words, tokens.bounds, tokens.documents, totals)
+    return Cells(case_codes(tokens, cases))
+
+
+@kernel
+def _lower_titles(
+    cases: Ints, are_function_words: Hashes, bounds: Ints, documents: Ints, totals: Ints
+) -> None:
+    """`totals` counts a document's lower-case words, capitalised words and such function words."""
+    for s in range(len(bounds)):
+        for i in range(bounds[s, 0], bounds[s, 1]):
+            totals[documents[s], 0] += cases[i] == LOWER
+            if cases[i] == TITLE and cases[i - 1] != STOP:
+                totals[documents[s], 1] += 1
+                totals[documents[s], 2] += are_function_words[i] != 0
+    for s in range(len(bounds)):
+        n_lower, n_titles = totals[documents[s], 0], totals[documents[s], 1]
+        if 2 * n_lower < n_titles and totals[documents[s], 2] > _MIN_FUNCTION_WORDS * n_titles:
+            for i in range(bounds[s, 0], bounds[s, 1]):
+                cases[i] = LOWER if cases[i] >= TITLE else cases[i]
+
+
 def _read_plain_case(view: View) -> Cells:
     return Cells(view["case"].codes & _PLAIN_BITS)
 
@@ -100,7 +139,7 @@ _CHOICES = np.digitize(chosen_cases(np.arange(_UNCASED + 1, dtype=np.uint64)), [
 def _read_case_elsewhere(view: View) -> Cells:
     """For words whose own case says nothing: 1 if the doc has them in lower case, 2 capitalised."""
     choices = _CHOICES.take(view["case"].codes.view(np.int64))
-    return Cells(larger_elsewhere(view, choices.view(np.uint64)))
+    return Cells(larger_elsewhere(view, "case_elsewhere", choices.view(np.uint64)))
 
 
 def _describe_case_elsewhere(view: View, position: int) -> str:
@@ -111,8 +150,14 @@ def _describe_case_elsewhere(view: View, position: int) -> str:
 CASING: Columns = {
     "word_case": WordColumn(_read_word_cases, lambda text, _: text),
     "case": TokenColumn(_read_case, _describe_case, needs=("word_case",)),
-    "plain_case": TokenColumn(_read_plain_case, _describe_case, needs=("word_case",)),
+    "plain_case": TokenColumn(_read_plain_case, _describe_case, needs=("case",)),
     "case_elsewhere": TokenColumn(
-        _read_case_elsewhere, _describe_case_elsewhere, needs=("word_case", "word")
+        _read_case_elsewhere, _describe_case_elsewhere, needs=("case", "word")
     ),
+}
+
+# These replace the columns of their names, for a model that reads Title Case as lower case.
+WITHOUT_TITLE_CASE: Columns = {
+    "function_word": WordColumn(_read_function_words, lambda text, _: text),
+    "case": TokenColumn(_read_case_without_titles, _describe_case, ("word_case", "function_word")),
 }

@@ -3,17 +3,20 @@
 import numpy as np
 
 from skipner_spacy.core.arrays import Hashes, Ints
-from skipner_spacy.core.hashing import empty_cells, probe
+from skipner_spacy.core.hashing import probe
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.features.columns.base import View
 
 
-def larger_elsewhere(view: View, codes: Hashes) -> Hashes:
-    """Return the largest code that each token's word has in its doc, or 0 if that is its own."""
-    larger = np.zeros(len(codes), dtype=np.uint64)
-    if n_codes := int(np.count_nonzero(codes)):
-        tokens, words = view.tokens, view["word"].codes
-        _find_larger(words, tokens.bounds, tokens.documents, codes, empty_cells(n_codes), larger)
+def larger_elsewhere(view: View, name: str, codes: Hashes) -> Hashes:
+    """Return the largest code that each token's word has in its doc, or 0 if that is its own.
+
+    `name` is that of the column, under which a memory keeps the codes.
+    """
+    tokens, larger = view.tokens, np.zeros(len(codes), dtype=np.uint64)
+    if (n_codes := int(np.count_nonzero(codes))) or tokens.memory:
+        cells = tokens.word_table(name, n_codes)
+        _find_larger(view["word"].codes, tokens.bounds, tokens.documents, codes, cells, larger)
     return larger
 
 

@@ -47,7 +47,7 @@ class _PhraseColumns:
         tags, probabilities, _ = self.readings(view)
         parts = np.zeros(len(view.tokens), dtype=np.uint64)
         _find_parts(tags, probabilities, parts)
-        codes = larger_elsewhere(view, parts)
+        codes = larger_elsewhere(view, f"{self.prefix}.name_elsewhere", parts)
         codes[parts.nonzero()] = 0
         return Cells(codes)
 

@@ -8,6 +8,7 @@ from skipner_spacy.core.hashing import hash_strings
 from skipner_spacy.core.words import word_key
 from skipner_spacy.features.columns.base import Cells, Columns, WordColumn, Words
 from skipner_spacy.lexicon.phrases import hash_pieces
+from skipner_spacy.spoken.kinds import word_kind
 
 MAX_AFFIX = 4
 
@@ -74,6 +75,7 @@ SPELLING: Columns = {
         "word has the outline {}",
         lambda key: pattern(key[:6]) if len(key) < 4 else reduced_pattern(key),
     ),
+    "kind": from_key('word is of the kind "{}"', word_kind),
     # What phrases are matched on.
     "pieces": WordColumn(_read_pieces, lambda text, _: text, n_slots=2),
 }

@@ -35,7 +35,7 @@ _KINDS[[classes.COMMA, classes.MARK, classes.EDGE]] = kinds.SEPARATOR, kinds.SEP
 _PART_NAMES = ("a noun", "a verb", "an adjective", "an adverb")
 # The codes of `entry` for padding and for a word with no sense. The others follow.
 _NO_ENTRY = ("edge of the utterance", "word has no sense in WordNet")
-_NEEDS = ("pieces", "word_case", "word")
+_NEEDS = ("pieces", "case", "word")
 
 
 class Meanings:

@@ -1,0 +1,124 @@
+"""The label sets, and the cascade of a model's parts that finds each."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from skipner_spacy.core.arrays import Bools, join_ranges
+from skipner_spacy.core.conventions import IOB_BEGIN
+from skipner_spacy.model.decoding import NO_SPANS, Output, Spans, label_numbers
+from skipner_spacy.model.entity_model import EntityModel
+from skipner_spacy.model.explanation import NO_ENTITY, Explanation, Question
+from skipner_spacy.model.settings import Settings
+from skipner_spacy.model.table import Table
+
+
+class Stage(NamedTuple):
+    """One step of a cascade."""
+
+    part: str | None  # `None` for the model itself, which finds names
+    is_fine: bool = True
+    only: tuple[str, ...] = ()  # if given, its other labels are not written
+
+
+# Where two stages would mark one token, the earlier wins.
+STAGES = {
+    "names": [Stage(None, is_fine=False)],
+    "ontonotes": [Stage(None), Stage("numbers")],
+    "personal": [Stage("personal"), Stage(None, is_fine=False, only=("PER",))],
+    "all": [Stage("personal"), Stage(None), Stage("numbers")],
+}
+
+
+def label_sets_of(model: EntityModel) -> list[str]:
+    """Return the names of the label sets whose parts a model has."""
+    parts = {None, *model.parts}
+    return [name for name, stages in STAGES.items() if all(s.part in parts for s in stages)]
+
+
+class Cascade:
+    """A model as it finds one label set. A model with no parts writes its own finest labels."""
+
+    def __init__(self, model: EntityModel, label_set: str) -> None:
+        if label_set not in (offered := label_sets_of(model)):
+            raise ValueError(
+                f'This model does not have the label set "{label_set}". It has '
+                f"{', '.join(offered)}, with the labels that it was trained on. Choose one of "
+                "those, or use the shipped model or one that was resumed from it."
+            )
+        self.model = model
+        self._stages = []
+        for stage in STAGES[label_set] if model.parts else [Stage(None)]:
+            part = model.parts[stage.part] if stage.part else model
+            self._stages.append((part, _output(part, stage)))
+            if part is model:
+                self.is_fine = stage.is_fine
+        # A label may stand twice, if a resumed model has learnt one that a part has.
+        self.labels = [label for _, output in self._stages for label in output.labels]
+
+    def predict(self, table: Table, settings: Settings) -> tuple[Spans, Spans]:
+        """Return the entities and the candidates, as `EntityModel.predict` does, with `labels`."""
+        if len(self._stages) == 1:
+            return self.model.predict(table, settings, self._stages[0][1])
+        taken = np.zeros(len(table.orths), dtype=bool)
+        sides: tuple[list[Spans], ...] = ([NO_SPANS], [NO_SPANS])
+        n_labels = 0
+        for part, output in self._stages:
+            found = part.predict(table, settings, output, taken)
+            _take(taken, found[0])
+            for side, spans in zip(sides, found, strict=True):
+                if len(spans.rows):
+                    spans.rows[:, 2] += n_labels
+                    side.append(spans)
+            n_labels += len(output.labels)
+        return _merge(sides[0]), _merge(sides[1])
+
+    def explain(self, table: Table, span: Question, settings: Settings) -> Explanation:
+        """Explain a span in the stage that has its label or, with none, finds it likeliest."""
+        asked = {span.label, span.against} - {"", None, NO_ENTITY}
+        if unknown := sorted(map(str, asked - label_numbers(self.labels, settings).keys())):
+            names = dict.fromkeys(settings.label_map.get(x) or x for x in self.labels)
+            raise ValueError(f"The model has no label {unknown[0]!r}. It has {', '.join(names)}.")
+        taken = np.zeros(len(table.orths), dtype=bool)
+        explanations = []
+        for part, output in self._stages:
+            if asked <= label_numbers(output.labels, settings).keys():
+                blocked = taken.copy()
+                blocked[span.start : span.end] = False
+                iobs: Any = np.where(blocked, IOB_BEGIN, table.iobs)
+                explanation = part.explain(replace(table, iobs=iobs), span, settings, output)
+                is_free = not taken[span.start : span.end].any()
+                explanations.append(replace(explanation, found=explanation.found and is_free))
+            if part is not self._stages[-1][0]:
+                _take(taken, part.predict(table, settings, output, taken)[0])
+        if not explanations:
+            raise ValueError(
+                f"{span.label} and {span.against} are found by different parts of the model, whose "
+                "scores do not compare. Explain the span with each label in turn."
+            )
+        return max(explanations, key=lambda each: (each.found, each.probability))
+
+
+def _output(model: EntityModel, stage: Stage) -> Output:
+    hierarchy = model.hierarchy if stage.is_fine else {}
+    pairs = [
+        (fine, number)
+        for number, label in enumerate(model.labels)
+        for fine in hierarchy.get(label, [label])
+        if not stage.only or fine in stage.only
+    ]
+    return Output([fine for fine, _ in pairs], [number for _, number in pairs], bool(hierarchy))
+
+
+def _take(taken: Bools, spans: Spans) -> None:
+    if len(spans.rows):
+        taken[join_ranges(spans.rows[:, 0], spans.rows[:, 1])] = True
+
+
+def _merge(parts: list[Spans]) -> Spans:
+    if len(parts) <= 2:
+        return parts[-1]
+    rows, probabilities = map(np.concatenate, zip(*parts, strict=True))
+    order = rows[:, 0].argsort(kind="stable")
+    return Spans(rows[order], probabilities[order])

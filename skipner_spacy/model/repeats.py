@@ -1,0 +1,118 @@
+"""Finding a name at all its mentions, once one of them is sure or a speaker has it.
+
+The other mentions of its words get a bonus on the scores of its tags, and their sequences are
+decoded again. The context can still overrule the bonus, as in `i will go` after `thanks will`.
+"""
+
+import functools
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from skipner_spacy.core.arrays import Bools, Floats, Hashes, Ints
+from skipner_spacy.core.hashing import hash_strings, probe
+from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.speakers import name_words
+from skipner_spacy.core.tags import UNIT, decode_tag, encode_tag, role_at
+from skipner_spacy.core.words import word_key
+from skipner_spacy.crf.lattice import Lattice
+from skipner_spacy.features.columns.base import View
+from skipner_spacy.model.decoding import Spans, best_spans
+
+PERSON_LABELS = ("PER", "PERSON")
+_SURE = 0.7
+# No bonus is given to a tag that it leaves so far behind O, since it would change nothing.
+_HOPELESS = 5.0
+# A word's cell holds its tag, and above that how many words share the bonus: 0 for a speaker's.
+_TAG_BITS = 16
+
+
+def favour_repeats(
+    lattice: Lattice,
+    view: View,
+    labels: Sequence[str],
+    bonus: float,
+    speakers: Mapping[int, Sequence[str]],
+) -> Spans:
+    """Add the bonus to the lattice's scores in place, and return the spans on its best path."""
+    spans, probabilities = first = best_spans(lattice)
+    tokens = view.tokens
+    if not (len(spans) or speakers or tokens.memory):
+        return first
+    person = next((labels.index(label) for label in PERSON_LABELS if label in labels), -1)
+    known = [_name_hashes(tuple(names)) + np.uint64(doc) for doc, names in speakers.items()]
+    named = np.concatenate(known) if known and person >= 0 else _name_hashes(())
+    cells = tokens.word_table("repeats", len(named) + len(tokens))
+    is_touched = np.zeros(len(tokens.bounds), dtype=bool)
+    if not _add_bonus(
+        view["word"].codes, tokens.bounds, tokens.documents, spans, probabilities, named, person,
+        lattice.transitions.scheme.tags, bonus, cells, lattice.scores, is_touched,
+    ):  # fmt: skip
+        return first
+    second = best_spans(lattice.only(is_touched.nonzero()[0]))
+    stays = ~is_touched[tokens.bounds[:, 1].searchsorted(spans[:, 0], side="right")]
+    spans = np.concatenate([spans[stays], second.rows])
+    order = spans[:, 0].argsort()
+    return Spans(spans[order], np.concatenate([probabilities[stays], second.probabilities])[order])
+
+
+@functools.lru_cache(maxsize=64)
+def _name_hashes(speakers: tuple[str, ...]) -> Hashes:
+    return hash_strings(word_key(word) for speaker in speakers for word in name_words(speaker))
+
+
+@kernel
+def _add_bonus(
+    words: Hashes,
+    bounds: Ints,
+    documents: Ints,
+    spans: Ints,
+    probabilities: Floats,
+    named: Hashes,
+    person: int,
+    tags: Ints,
+    bonus: float,
+    cells: Hashes,
+    scores: Floats,
+    is_touched: Bools,
+) -> bool:
+    """`cells` is a hash table from a word in a document to its place in a sure name.
+
+    Any word of a person's name may stand for it, so it gets the whole bonus in each role.
+    """
+    s = 0
+    for k in range(len(spans)):
+        start, end, label = spans[k, 0], spans[k, 1], spans[k, 2]
+        while bounds[s, 1] <= start:
+            s += 1
+        for i in range(start, end if probabilities[k] >= _SURE else start):
+            key, n_sharing = (
+                words[i] + np.uint64(documents[s]),
+                1 if label == person else end - start,
+            )
+            cell = probe(cells, key)
+            cells[cell, 0] = key
+            cells[cell, 1] = encode_tag(label, role_at(i, start, end)) + (n_sharing << _TAG_BITS)
+    for key in named:
+        cell = probe(cells, key)
+        cells[cell, 0], cells[cell, 1] = key, encode_tag(person, UNIT)
+    k, has_changed = 0, False
+    for s in range(len(bounds)):
+        for i in range(bounds[s, 0], bounds[s, 1]):
+            value = np.int64(cells[probe(cells, words[i] + np.uint64(documents[s])), 1])
+            if value == 0:
+                continue
+            while k < len(spans) and spans[k, 1] <= i:
+                k += 1
+            label, role = decode_tag(value & (1 << _TAG_BITS) - 1)
+            n_sharing = value >> _TAG_BITS
+            is_sure = k < len(spans) and spans[k, 0] <= i and probabilities[k] >= _SURE
+            if is_sure and (n_sharing or spans[k, 2] == person):
+                continue
+            gain = bonus / n_sharing if n_sharing else 1.5 * bonus
+            for tag in range(tags[label].min(), tags[label].max() + 1):
+                is_favoured = label == person or tag == tags[label, role]
+                if is_favoured and scores[i, tag] + gain + _HOPELESS > scores[i, 0]:
+                    scores[i, tag] += gain
+                    is_touched[s] = has_changed = True
+    return has_changed
