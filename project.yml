@@ -54,6 +54,7 @@ commands:
     deps:
       - "work/${vars.recipe}/plans/train.json"
       - "work/${vars.recipe}/labelled/train.spacy"
+      - "work/${vars.recipe}/labelled/parts"
       - "work/${vars.recipe}/tagger"
       - "work/${vars.recipe}/lexicon"
     outputs: ["work/${vars.recipe}/model"]

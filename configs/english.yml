@@ -1,26 +1,44 @@
-# Builds the shipped model, from openly licensed sources only. It needs en_core_web_lg.
-text: [self_dialogue, changelog, wiki_leads, wiki_simple, wiki_articles]
+# Builds the shipped model, from openly licensed sources only. The labels that en_core_web_trf and
+# en_core_web_lg gave are saved in english/, so neither is needed unless `words` grows.
+text:
+  [self_dialogue, changelog, wiki_leads, wiki_simple, wiki_articles, earnings21, earnings22, qmsum,
+   sgd]
 taxonomy: [dbpedia_types]
 tagger: ["ewt:train", "gum:train"]
 
+name_lists:
+  taxonomy: [given_names, surnames, world_names, cities, brands]
+  labels: {given name: PER, surname: PER, city: LOC, brand: ORG}
+  left_out: [configs/english/held-out-names.tsv]
+
 silver:
-  pipeline: en_core_web_lg
-  label_map:
-    {PERSON: PER, ORG: ORG, GPE: LOC, LOC: LOC, FAC: LOC, NORP: MISC, WORK_OF_ART: MISC,
-     PRODUCT: MISC, EVENT: MISC, LANGUAGE: MISC, LAW: MISC}
+  pipeline: en_core_web_trf
   words:
-    self_dialogue: 3000000
-    changelog: 2000000
-    wiki_simple: 1500000
-    wiki_leads: 1000000
-    wiki_articles: 500000
+    sgd: 150000
+    self_dialogue: 650000
+    wiki_articles: 450000
+    changelog: 450000
+    earnings22: 250000
+    earnings21: 130000
+    qmsum: 200000
+    wiki_simple: 300000
+    wiki_leads: 120000
+  # The two pipelines make different errors, so a model gains from both.
+  others:
+    - pipeline: en_core_web_lg
+      words: {self_dialogue: 900000, changelog: 450000, wiki_simple: 600000, wiki_leads: 250000}
+  saved: configs/english
+  label_map:
+    {PERSON: PERSON, ORG: ORG, GPE: GPE, LOC: LOC, FAC: FAC, NORP: NORP, WORK_OF_ART: WORK_OF_ART,
+     PRODUCT: PRODUCT, EVENT: EVENT, LANGUAGE: LANGUAGE, LAW: LAW, DATE: DATE, TIME: TIME,
+     CARDINAL: CARDINAL, ORDINAL: ORDINAL, MONEY: MONEY, PERCENT: PERCENT, QUANTITY: QUANTITY}
   teacher_share: 0.5
   known_names:
     taxonomy: [dbpedia_types]
     definitions: [wiki_leads, wiki_simple, wiki_articles]
-    person: PER
+    person: PERSON
     concepts:
-      PER:
+      PERSON:
         [activist, actor, actress, architect, artist, athlete, author, boxer, businessman,
          character, coach, comedian, composer, cricketer, cyclist, dancer, diplomat, director,
          driver, engineer, fictional character, filmmaker, footballer, golfer, governor, guitarist,
@@ -30,12 +48,12 @@ silver:
          president, prime minister, producer, professor, quarterback, queen, racer, rapper, royalty,
          runner, scientist, screenwriter, singer, singer-songwriter, skater, skier, soccer manager,
          songwriter, superhero, swimmer, wrestler, writer]
-      LOC:
-        [administrative region, airport, arena, borough, bridge, building, capital, castle, city,
-         commune, country, county, district, hamlet, highway, island, lake, locality, mountain,
-         mountain range, municipality, neighborhood, neighbourhood, parish, park, province, region,
-         resort, river, road, settlement, skyscraper, stadium, state, street, suburb, town,
-         township, village, volcano]
+      GPE:
+        [administrative region, borough, capital, city, commune, country, county, district, hamlet,
+         locality, municipality, neighborhood, neighbourhood, parish, province, settlement, state,
+         suburb, town, township, village]
+      LOC: [island, lake, mountain, mountain range, park, region, resort, river, volcano]
+      FAC: [airport, arena, bridge, building, castle, highway, road, skyscraper, stadium, street]
       ORG:
         [agency, airline, association, automaker, band, bank, broadcast network, chain, channel,
          club, college, company, conglomerate, corporation, duo, government agency, group,
@@ -43,20 +61,63 @@ silver:
          organisation, organization, party, political party, publisher, radio station, record label,
          retailer, school, soccer club, soccer league, studio, team, television station, trio,
          university]
-      MISC:
-        [aircraft, album, automobile, award, battle, book, browser, car, cartoon, championship,
-         comedy, competition, console, drama, episode, ethnic group, festival, film, franchise,
-         game, holiday, information appliance, language, military conflict, miniseries, movie,
-         musical, novel, opera, painting, play, poem, programming language, series, show, single,
-         sitcom, software, song, television episode, television show, tournament, treaty,
-         video game, war]
+      WORK_OF_ART:
+        [album, award, book, cartoon, comedy, drama, episode, film, franchise, game, miniseries,
+         movie, musical, novel, opera, painting, play, poem, series, show, single, sitcom, song,
+         television episode, television show, video game]
+      PRODUCT:
+        [aircraft, automobile, browser, car, console, information appliance, programming language,
+         software]
+      EVENT: [battle, championship, competition, festival, holiday, military conflict, tournament, war]
+      NORP: [ethnic group]
+      LANGUAGE: [language]
+      LAW: [treaty]
 
 teacher:
-  train: ["silver:teacher"]
+  train:
+    - data: "silver:teacher"
+      label_map:
+        {PERSON: PER, GPE: LOC, FAC: LOC, NORP: MISC, WORK_OF_ART: MISC, PRODUCT: MISC, EVENT: MISC,
+         LANGUAGE: MISC, LAW: MISC}
+      only: [PER, LOC, ORG, MISC]
   model: {lexicons: [], augment: false, epochs: 3, min_count: 3, learn_rate: 0.1, margin: 0}
 vectors: {clusters: [500, 1500, 3000]}
 
-train: ["silver:student", wikigold, uner_ewt, "gum:train", "btc:train"]
+train:
+  - data: "silver:student"
+    only: &names [PERSON, ORG, GPE, LOC, FAC, NORP, WORK_OF_ART, PRODUCT, EVENT, LANGUAGE, LAW]
+    vary: {people: 0.5, numbers: 0.3, disfluencies: 0.4}
+  - {data: configs/english/dialogues.yml, generate: 30000, only: *names, vary: {disfluencies: 0.4}}
+  - wikigold
+  - uner_ewt
+  - "gum:train"
+  - "btc:train"
 test: ["btc:test"]
 # With silver labels, a margin gains nothing and makes the confidences too high.
-model: {epochs: 3, min_count: 3, rho1: 1, margin: 0}
+model:
+  epochs: 3
+  min_count: 3
+  rho1: 1
+  margin: 0
+  mention_bonus: 3
+  hierarchy:
+    LOC: [GPE, LOC, FAC]
+    MISC: [NORP, WORK_OF_ART, PRODUCT, EVENT, LANGUAGE, LAW]
+    ORG: [ORG]
+    PER: [PERSON]
+
+parts:
+  numbers:
+    train:
+      - data: "silver:student"
+        only: &numbers [DATE, TIME, CARDINAL, ORDINAL, MONEY, PERCENT, QUANTITY]
+        vary: {numbers: 0.6, disfluencies: 0.4}
+      - {data: "silver:teacher", only: *numbers, vary: {numbers: 0.6, disfluencies: 0.4}}
+    model:
+      features: numbers
+      epochs: 3
+      min_count: 3
+      rho1: 1
+      hierarchy:
+        AMOUNT: [CARDINAL, ORDINAL, MONEY, PERCENT, QUANTITY]
+        WHEN: [DATE, TIME]

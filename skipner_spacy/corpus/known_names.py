@@ -19,6 +19,7 @@ from skipner_spacy.core.storage import pack_lines
 from skipner_spacy.core.words import CASELESS, MARK, TITLE, word_key
 from skipner_spacy.knowledge.taxonomy import Pair
 from skipner_spacy.lexicon.phrases import Matcher, hash_pieces, phrase_key
+from skipner_spacy.model.span_classifier import Hierarchy
 from skipner_spacy.model.table import Spelling, Table
 from skipner_spacy.pipeline.tables import docs_to_table
 
@@ -32,12 +33,19 @@ class KnownNames:
     """Names, with the labels that their concepts give them."""
 
     def __init__(
-        self, pairs: Iterable[Pair], concepts: Mapping[str, Iterable[str]], *, person: str | None
+        self,
+        pairs: Iterable[Pair],
+        concepts: Mapping[str, Iterable[str]],
+        *,
+        person: str | None,
+        hierarchy: Hierarchy,
     ) -> None:
         """`concepts` lists those of each label. Names with other concepts are left out.
 
         `person` is the label of people, whose first names and surnames are not known names.
+        `hierarchy` says which labels are of one kind, between which a known name does not decide.
         """
+        self._kinds = {fine: coarse for coarse, fines in hierarchy.items() for fine in fines}
         self._person = person
         labels = {concept: label for label, listed in concepts.items() for concept in listed}
         self.labels: dict[str, set[str]] = defaultdict(set)
@@ -49,10 +57,20 @@ class KnownNames:
                     self.labels[f" {key}"].add(label)
 
     def write_lists(self, folder: Path) -> None:
-        """Write a list of names for each label, as the setting `names` reads them."""
-        for label in set().union(*self.labels.values()):
-            names = sorted(key.strip() for key, labels in self.labels.items() if label in labels)
-            (folder / f"{label}.txt").write_text("\n".join(names), encoding="utf-8")
+        """Write a list of names for each kind of label, as the setting `names` reads them."""
+        lists = defaultdict(list)
+        for key, labels in sorted(self.labels.items()):
+            for kind in self._kinds_of(labels):
+                lists[kind].append(key.strip())
+        for kind, names in lists.items():
+            (folder / f"{kind}.txt").write_text("\n".join(names), encoding="utf-8")
+
+    def people(self) -> list[str]:
+        """Return the known names of people, in lower case."""
+        return sorted(key.strip() for key, labels in self.labels.items() if self._person in labels)
+
+    def _kinds_of(self, labels: Iterable[str]) -> set[str]:
+        return {self._kinds.get(label, label) for label in labels}
 
     def correct(self, docs: Sequence[Doc], *, doubts_words: bool) -> None:
         """Label the known names in cased docs, and mark unlabelled runs of capitals as unknown.
@@ -69,9 +87,12 @@ class KnownNames:
             is_entity = iobs[start] == IOB_BEGIN and (iobs[start + 1 : end] == IOB_INSIDE).all()
             given = strings[int(types[start])] if is_entity else None
             is_single = end - start == 1
-            if given in labels or (is_single and given in (None, self._person)):
+            kinds = self._kinds_of(labels)
+            if given and self._kinds_of([given]) <= kinds:
                 continue
-            if is_single or len(labels) > 1:
+            if is_single and given in (None, self._person):
+                continue
+            if is_single or len(kinds) > 1:
                 iobs[start:end], types[start:end] = IOB_UNSET, 0
             else:
                 iobs[start:end], types[start:end] = IOB_INSIDE, strings.add(min(labels))

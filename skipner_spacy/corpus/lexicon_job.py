@@ -14,8 +14,9 @@ from skipner_spacy.formats.corpus.text import read_documents
 from skipner_spacy.knowledge.taxonomy import Pair, select_concepts
 from skipner_spacy.lexicon.build import Statistics, count_corpus, learn_lexicon
 from skipner_spacy.lexicon.lexicon import FILE_NAME, Lexicon
+from skipner_spacy.lexicon.priors import ListedNames
 from skipner_spacy.lexicon.settings import CountSettings, VectorSettings
-from skipner_spacy.model.entity_model import MODEL_FILE
+from skipner_spacy.model.model_files import MODEL_FILE
 from skipner_spacy.training.pipelines import check_output
 
 _MIN_TAUGHT_SHARE = 0.5
@@ -60,6 +61,7 @@ def build_lexicon(
 
 
 def check_lexicon_output(folder: Path) -> None:
+    """Refuse a folder that holds anything but a lexicon of its own."""
     check_output(folder, [FILE_NAME], "lexicon")
     if (folder / MODEL_FILE).exists():
         raise ValueError(f"{folder} is part of a model, which needs the lexicon that it has.")
@@ -72,6 +74,7 @@ def count_text(
     taxonomies: Iterable[Iterable[Pair]],
     settings: CountSettings,
     *,
+    listed: ListedNames | None = None,
     min_instances: int,
     n_jobs: int,
     track: Track,
@@ -84,7 +87,7 @@ def count_text(
             f"No concept of the taxonomy has {min_instances} instances. Lower that minimum."
         )
     corpus = tag_corpus(shards, scratch, annotators, n_jobs=n_jobs, track=track)
-    statistics = count_corpus(corpus, concepts, settings)
+    statistics = count_corpus(corpus, concepts, settings, listed)
     share = statistics.tallies.tags.sum() / statistics.vocabulary.counts.sum()
     if annotators.teacher_needs_case and share < _MIN_TAUGHT_SHARE:
         warnings.warn(

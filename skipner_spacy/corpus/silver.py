@@ -1,120 +1,143 @@
 """Silver data: a sample of cased text, labelled by another pipeline."""
 
+import heapq
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import spacy
 from joblib import Parallel, delayed
-from spacy.tokens import Doc, DocBin, Span
+from spacy.language import Language
+from spacy.tokens import Doc, Span, Token
 from threadpoolctl import threadpool_limits
 
-from skipner_spacy.core.cache import Cache, digest_path
 from skipner_spacy.core.conventions import BREAK
-from skipner_spacy.core.files import replacing
 from skipner_spacy.core.progress import Track, quietly
-from skipner_spacy.corpus.teacher import identify_teacher, load_teacher
+from skipner_spacy.corpus.silver_labels import Entity, SilverLabels, digest_text
+from skipner_spacy.corpus.teacher import annotate, identify_teacher, load_teacher
 from skipner_spacy.formats.corpus.shards import Passage, group_passages, read_shard
 
-MAX_RUN_WORDS = 1_500
+MAX_RUN_WORDS = 600
+# The labels are saved after so many runs, so that an interrupted job loses little.
+_RUNS_PER_TASK = 64
 # Whoever types this share of their passages carelessly leaves many names in lower case as well.
 _CARELESS_SHARE = 0.1
 _CARELESS = re.compile(r"^[a-z]| i[ '’]")
 
+# Times keep their article, as in `the last two years`.
+_KEEP_THE = ("DATE", "TIME")
 
-def label_silver(
-    shards: list[Path],
-    folder: Path,
-    *,
-    teacher: str,
-    n_words: int,
-    label_map: dict[str, str],
-    n_jobs: int,
-    track: Track = quietly,
-) -> list[Path]:
-    """Label about `n_words` words of the shards, and return a `.spacy` file for each shard.
+# Consecutive passages of one document, which the teacher reads together.
+Run = list[Passage]
 
-    `teacher` is the name or path of a spaCy pipeline. Its labels are renamed by `label_map`, and
-    those not in it are dropped. A file is named for all that it depends on, so a rerun keeps it.
+
+def sample_runs(shards: Sequence[Path], n_words: int) -> list[Run]:
+    """Return properly cased runs of about `n_words` words in all.
+
+    The digests of their texts choose them, so a larger sample begins with a smaller one.
     """
-    version = identify_teacher(teacher)
-    n_bytes = sum(shard.stat().st_size for shard in shards)
-    paths, jobs = [], {}
-    for shard in shards:
-        quota = round(n_words * shard.stat().st_size / n_bytes)
-        path = Cache(folder).path(
-            "silver", [digest_path(shard), version, quota, label_map], ".spacy"
-        )
-        paths.append(path)
-        if not path.exists():
-            jobs[path] = delayed(_label_shard)(shard, path, teacher, version, quota, label_map)
-    finished = Parallel(n_jobs=n_jobs, return_as="generator_unordered")(jobs.values())
-    for _ in track(finished, "Labelling silver data", len(jobs)):
-        pass
-    return paths
+    heap: list[tuple[int, int, Run]] = []
+    n_held, seen = 0, set()
+    for document in (document for shard in shards for document in read_shard(shard)):
+        for run in filter(None, map(_cased, group_passages(document, MAX_RUN_WORDS))):
+            if (digest := _digest(run)) not in seen:
+                seen.add(digest)
+                size = sum(passage.n_words for passage in run)
+                heapq.heappush(heap, (-digest, size, run))
+                n_held += size
+                while n_held - heap[0][1] >= n_words:
+                    n_held -= heapq.heappop(heap)[1]
+    return [run for _, _, run in sorted(heap, reverse=True)]
 
 
-def _trim_entity(ent: Span) -> Span:
-    """Return it without a leading `the` or a final `'s` or punctuation, where corpora disagree."""
-    start, end = int(ent[0].text == "the"), len(ent)
-    while end > start and (ent[end - 1].is_punct or ent[end - 1].lower_ in ("'s", "’s")):
-        end -= 1
-    return ent[start:end]
+def label_runs(
+    runs: Sequence[Run], path: Path, teacher: str, *, lang: str, n_jobs: int, track: Track = quietly
+) -> list[list[Entity]]:
+    """Return each run's entities. `teacher` is loaded only for those that the file `path` lacks."""
+    saved = SilverLabels(path)
+    if due := [run for run in runs if _digest(run) not in saved.entities]:
+        version = identify_teacher(teacher)
+        tasks = [
+            delayed(_label)(due[start : start + _RUNS_PER_TASK], teacher, version, lang)
+            for start in range(0, len(due), _RUNS_PER_TASK)
+        ]
+        results = Parallel(n_jobs, return_as="generator_unordered")(tasks)
+        for entities in track(results, f"Labelling with {teacher}", len(tasks)):
+            saved.entities |= entities
+            saved.save()
+    return [saved.entities[_digest(run)] for run in runs]
 
 
-def _label_shard(
-    shard: Path, path: Path, teacher: str, version: str, n_words: int, label_map: dict[str, str]
-) -> None:
-    nlp = load_teacher(teacher, version)
-    runs = list(_sample(read_shard(shard), n_words))
-    texts = (
-        text if tags is None else Doc(nlp.vocab, words=text.split(" "))
-        for run in runs
-        for text, tags in run
+def labelled_doc(
+    run: Run, entities: list[Entity], nlp: Language, label_map: Mapping[str, str]
+) -> Doc:
+    """Return a run with those of its entities that `label_map` lists, under their new names."""
+    doc = _tokenise(run, nlp)
+    spans = (
+        doc.char_span(start, end, label_map[label])
+        for start, end, label in entities
+        if label in label_map
     )
-    docs = DocBin(attrs=["ORTH", "SPACY", "ENT_IOB", "ENT_TYPE"])
-    with threadpool_limits(1):
-        labelled = nlp.pipe(texts, batch_size=64)
-        for run in runs:
-            docs.add(_join([next(labelled) for _ in run], label_map))
-    with replacing(path) as draft:
-        docs.to_disk(draft)
+    doc.set_ents([name for span in spans if span and (name := _trim(span))])
+    return doc
 
 
-def _sample(documents: list[list[Passage]], n_words: int) -> Iterator[list[Passage]]:
-    """Yield properly cased runs at even steps, about `n_words` words in all."""
-    groups = (run for document in documents for run in group_passages(document, MAX_RUN_WORDS))
-    runs = list(filter(None, map(_cased, groups)))
-    sizes = [sum(passage.n_words for passage in run) for run in runs]
-    n_available = sum(sizes)
-    n_seen = n_taken = 0
-    for run, size in zip(runs, sizes, strict=True):
-        n_seen += size
-        if n_taken + size / 2 <= n_words * n_seen / n_available:
-            n_taken += size
-            yield run
+def _trim(ent: Span) -> Span:
+    """Return it without a leading `the` or a final `'s` or punctuation, where corpora disagree."""
+    start, end = int(ent[0].text == "the" and ent.label_ not in _KEEP_THE), len(ent)
+    while end > start and (ent[end - 1].lower_ in ("'s", "’s") or _is_mark(ent[end - 1])):
+        end -= 1
+    return Span(ent.doc, ent.start + start, ent.start + end, ent.label)
 
 
-def _cased(run: list[Passage]) -> list[Passage]:
+def _is_mark(token: Token) -> bool:
+    return token.is_punct and token.text != "%"
+
+
+def _digest(run: Run) -> int:
+    return digest_text(BREAK.join(passage.text for passage in run))
+
+
+def _cased(run: Run) -> Run:
     """Return the passages that mix upper and lower case; none if the run was typed carelessly."""
     if sum(bool(_CARELESS.search(text)) for text, _ in run) >= _CARELESS_SHARE * len(run):
         return []
     return [passage for passage in run if not (passage.text.islower() or passage.text.isupper())]
 
 
-def _join(passages: list[Doc], label_map: dict[str, str]) -> Doc:
+def _tokenise(run: Run, nlp: Language) -> Doc:
+    """Return a run as one doc, with a `BREAK` between its passages."""
     words: list[str] = []
     spaces: list[bool] = []
-    entities = []
-    for passage in passages:
-        if words:
-            words.append(BREAK)
-            spaces.append(False)
-        for ent in passage.ents:
-            if ent.label_ in label_map and (name := _trim_entity(ent)):
-                offset = len(words)
-                entities.append((offset + name.start, offset + name.end, label_map[ent.label_]))
-        words += [token.text for token in passage]
-        spaces += [bool(token.whitespace_) for token in passage]
-    doc = Doc(passages[0].vocab, words=words, spaces=spaces)
-    doc.set_ents([Span(doc, *entity) for entity in entities])
-    return doc
+    for text, tags in run:
+        doc = nlp.make_doc(text) if tags is None else Doc(nlp.vocab, words=text.split(" "))
+        words += [*(token.text for token in doc), BREAK]
+        spaces += [*(bool(token.whitespace_) for token in doc[:-1]), False, False]
+    return Doc(nlp.vocab, words=words[:-1], spaces=spaces[:-1])
+
+
+def _label(runs: Sequence[Run], teacher: str, version: str, lang: str) -> dict[int, list[Entity]]:
+    nlp, blank = load_teacher(teacher, version), spacy.blank(lang)
+    # The teacher has never seen a break as a token, so it gets a sentence start in its place.
+    tokens = [[token for token in _tokenise(run, blank) if token.text != BREAK] for run in runs]
+    docs = (
+        Doc(
+            nlp.vocab,
+            words=[token.text for token in words],
+            spaces=[bool(token.whitespace_) or _ends_passage(token) for token in words],
+            sent_starts=[True, *(_ends_passage(token) or None for token in words[:-1])],
+        )
+        for words in tokens
+    )
+    found = {}
+    with threadpool_limits(1):
+        for run, words, doc in zip(runs, tokens, annotate(nlp, docs), strict=True):
+            found[_digest(run)] = [
+                (words[ent.start].idx, words[ent.end - 1].idx + len(ent[-1]), ent.label_)
+                for ent in doc.ents
+            ]
+    return found
+
+
+def _ends_passage(token: Token) -> bool:
+    return token.i + 1 < len(token.doc) and token.nbor().text == BREAK

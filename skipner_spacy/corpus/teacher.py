@@ -1,11 +1,15 @@
 """Opening a pipeline that labels text for us: "builtin", an installed one, or a folder."""
 
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
-from thinc.api import use_ops
+from spacy.tokens import Doc
+from thinc.api import Model, use_ops
 
 from skipner_spacy.core.cache import digest_path
 from skipner_spacy.pipeline.builtin import BUILTIN, FOLDER
@@ -13,6 +17,10 @@ from skipner_spacy.pipeline.loading import load_pipeline
 
 # These read only the tokens and what they listen to. A rule may read any annotation.
 _SELF_CONTAINED = {"ner", "beam_ner"}
+_TRANSFORMER = "curated_transformer"
+# In word pieces. By default the spans overlap by more than a quarter, which is read twice.
+_TRANSFORMER_SPANS = {"window": 192, "stride": 176, "batch_size": 16}
+_BATCH_DOCS = 16
 
 
 def is_folder(teacher: str) -> bool:
@@ -62,4 +70,21 @@ def load_teacher(teacher: str, version: str) -> Language:
         for name, pipe in nlp.pipeline:
             if name not in needed and needed.isdisjoint(getattr(pipe, "listening_components", ())):
                 nlp.disable_pipe(name)
+    for _, pipe in nlp.pipeline:
+        model = getattr(pipe, "model", None)
+        for node in model.walk() if isinstance(model, Model) else ():
+            if node.name == "with_strided_spans":
+                node.attrs.update(_TRANSFORMER_SPANS)
     return nlp
+
+
+def annotate(teacher: Language, docs: Iterable[Doc]) -> list[Doc]:
+    """Return the docs with the teacher's entities."""
+    precision: AbstractContextManager[Any] = nullcontext()
+    if any(teacher.get_pipe_meta(name).factory == _TRANSFORMER for name in teacher.pipe_names):
+        import torch
+
+        # On a CPU that has bfloat16, this doubles the speed and changes hardly any label.
+        precision = torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported())
+    with precision:
+        return list(teacher.pipe(docs, batch_size=_BATCH_DOCS))

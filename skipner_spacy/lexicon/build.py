@@ -10,11 +10,19 @@ from skipner_spacy.core.progress import Track
 from skipner_spacy.lexicon.clusters import cluster, fit_sizes
 from skipner_spacy.lexicon.counts import Concepts, Counts, count_features
 from skipner_spacy.lexicon.lexicon import Lexicon
-from skipner_spacy.lexicon.priors import Tallies, as_shares, mine_phrases, tally
+from skipner_spacy.lexicon.phrases import phrase_key
+from skipner_spacy.lexicon.priors import (
+    ListedNames,
+    Tallies,
+    add_listed,
+    as_shares,
+    mine_phrases,
+    tally,
+)
 from skipner_spacy.lexicon.settings import CountSettings, VectorSettings
 from skipner_spacy.lexicon.tagged import TaggedCorpus
 from skipner_spacy.lexicon.vectors import train_vectors
-from skipner_spacy.lexicon.vocabulary import Vocabulary, choose_vocabulary
+from skipner_spacy.lexicon.vocabulary import Vocabulary, choose_vocabulary, with_phrases
 
 # Rounded to multiples of this, and with no negative zeros, vectors compress to half their size.
 _VECTOR_STEP = 1 / 32
@@ -29,11 +37,16 @@ class Statistics(NamedTuple):
 
 
 def count_corpus(
-    corpus: TaggedCorpus, taxonomy: Mapping[str, Iterable[str]], settings: CountSettings
+    corpus: TaggedCorpus,
+    taxonomy: Mapping[str, Iterable[str]],
+    settings: CountSettings,
+    listed: ListedNames | None = None,
 ) -> Statistics:
     """Count all that a lexicon needs. `taxonomy` gives the instances of each concept."""
     vocabulary = choose_vocabulary(corpus, settings)
+    vocabulary = with_phrases(vocabulary, (phrase_key(name) for name, _ in listed or ()))
     tallies = tally(corpus, vocabulary)
+    add_listed(tallies, vocabulary, listed or {})
     counts = count_features(corpus, vocabulary, Concepts(taxonomy), settings)
     return Statistics(vocabulary, tallies, counts)
 

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from skipner_spacy.core.arrays import Ints, join_ranges
 from skipner_spacy.core.storage import pack_lines
 from skipner_spacy.core.tags import count_tags
 from skipner_spacy.core.words import CASE_NAMES, LOWER, UPPER
-from skipner_spacy.lexicon.phrases import Matcher, Phrases
+from skipner_spacy.lexicon.phrases import Matcher, Phrases, phrase_key
 from skipner_spacy.lexicon.tagged import TaggedCorpus, TaggedShard, renumber
 from skipner_spacy.lexicon.vocabulary import Vocabulary, phrase_hashes
 
@@ -20,6 +20,10 @@ from skipner_spacy.lexicon.vocabulary import Vocabulary, phrase_hashes
 _MIN_NAME_RATE = 0.01
 # Not `ii` or `aa`: spelt out, they look like repeated words.
 _ACRONYM = re.compile(r" (?![ai]+$)[a-z]{2,5}")
+
+
+# How often each name is listed with each label.
+ListedNames = Mapping[tuple[str, str], int]
 
 
 class Tallies(NamedTuple):
@@ -36,6 +40,17 @@ def tally(corpus: TaggedCorpus, vocabulary: Vocabulary) -> Tallies:
     """Count the tags and cases of each word, and the labels of each phrase."""
     matcher = Matcher(pack_lines(vocabulary.phrases))
     return _total(corpus.map_groups("Counting names", _tally_shards, vocabulary, matcher))
+
+
+def add_listed(tallies: Tallies, vocabulary: Vocabulary, listed: ListedNames) -> None:
+    """Count listed names as if the teacher had found them. They matter where the text is thin."""
+    if unknown := {label for _, label in listed}.difference(vocabulary.label_names):
+        raise ValueError(f"Names are listed as {min(unknown)}, which is no label of the teacher.")
+    rows = {key: row for row, key in enumerate(vocabulary.phrases)} if listed else {}
+    for (name, label), count in listed.items():
+        if (row := rows.get(phrase_key(name))) is not None:
+            tallies.labels[row, vocabulary.label_names.index(label)] += (count + 1) // 2
+            tallies.occurrences[row] += (count + 1) // 2
 
 
 def as_shares(counts: Ints) -> NDArray[np.uint8]:

@@ -1,7 +1,7 @@
 """Choosing the words, word pairs and phrases that are worth counting."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from skipner_spacy.core.arrays import Hashes, Ints
 from skipner_spacy.core.hashing import HashTable, fold, index_of
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.words import phrase_piece
+from skipner_spacy.lexicon.phrases import hash_phrases
 from skipner_spacy.lexicon.settings import CountSettings
 from skipner_spacy.lexicon.tagged import TaggedCorpus, TaggedShard
 
@@ -67,6 +68,15 @@ def choose_vocabulary(corpus: TaggedCorpus, settings: CountSettings) -> Vocabula
         sorted(pos_names),
         sorted(label_names),
     )
+
+
+def with_phrases(vocabulary: Vocabulary, keys: Iterable[str]) -> Vocabulary:
+    """Return the vocabulary with further phrases, which the text need not hold."""
+    phrases = list(dict.fromkeys([*vocabulary.phrases, *filter(None, keys)]))
+    if len(phrases) == len(vocabulary.phrases):
+        return vocabulary
+    index = index_of(hash_phrases(phrases))
+    return replace(vocabulary, phrases=phrases, phrase_index=index)
 
 
 def most_frequent(

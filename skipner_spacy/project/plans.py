@@ -22,11 +22,15 @@ _TEACHER_DATA = {"teacher": {"train"}}
 # The parts of the recipe that each step reads.
 _READS: dict[str, dict[str, Any]] = {
     "convert": dict.fromkeys(["lang", "speech", "train", "test", "text", "silver", "tagger"], True)
-    | _TEACHER_DATA,
+    | _TEACHER_DATA
+    | {"name_lists": {"taxonomy", "left_out"}, "parts": {"__all__": {"train"}}}
+    | {"model": {"hierarchy"}},
     "baseline": {"lang": True, "baseline": True, "teacher": {"model"}},
-    "lexicon": dict.fromkeys(["lang", "taxonomy", "min_instances", "counts", "vectors"], True)
+    "lexicon": dict.fromkeys(
+        ["lang", "taxonomy", "min_instances", "counts", "vectors", "name_lists"], True
+    )
     | {"teacher": {"pipeline", "max_words"}},
-    "train": dict.fromkeys(["lang", "model", "resume"], True),
+    "train": dict.fromkeys(["lang", "model", "resume", "temperature", "parts"], True),
     "evaluate": {"zero_shot": True},
 }
 
@@ -77,9 +81,17 @@ def _plan(recipe: Recipe, step: str) -> str:
     settings = recipe.model_dump(mode="json", include=_READS[step])
     part = Recipe.model_validate(settings)
     digests = {data: digest_data(data) for data in _data_of(part)}
-    pipelines = [part.teacher.pipeline, part.silver.pipeline if part.silver else None]
+    pipelines = [part.teacher.pipeline]
+    # Saved labels stand in for their pipelines, which then need not be installed.
+    if part.silver and not part.silver.saved:
+        pipelines += [sample.pipeline for sample in part.silver.samples]
     digests |= {name: identify_teacher(name) for name in pipelines if name}
-    for model in (part.baseline, part.teacher.model, part.model):
+    for model in (
+        part.baseline,
+        part.teacher.model,
+        part.model,
+        *(p.model for p in part.parts.values()),
+    ):
         digests |= {name: digest_data(name) for name in (_files_of(model) if model else ())}
     return json.dumps({"recipe": settings, "digests": digests}, indent=2)
 
@@ -91,7 +103,13 @@ def _plan_path(work: Path, step: str) -> Path:
 def _data_of(recipe: Recipe) -> list[str]:
     labelled = [entry.data for entry in recipe.labelled if not entry.is_silver]
     known = recipe.silver and recipe.silver.known_names
-    taxonomies = [*recipe.taxonomy, *(known.taxonomy if known else ())]
+    lists = recipe.name_lists
+    taxonomies = [
+        *recipe.taxonomy,
+        *(known.taxonomy if known else ()),
+        *lists.taxonomy,
+        *lists.left_out,
+    ]
     return [*labelled, *recipe.text, *(entry.data for entry in taxonomies)]
 
 

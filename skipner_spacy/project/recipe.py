@@ -10,6 +10,7 @@ from pydantic import (
     BeforeValidator,
     Field,
     NonNegativeFloat,
+    PositiveFloat,
     PositiveInt,
     model_validator,
 )
@@ -34,16 +35,32 @@ def source_name(data: str) -> str | None:
     return name if name in SOURCES else None
 
 
+_Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Variation(Checked):
+    """The share of an entry's docs that are rewritten in each way."""
+
+    people: _Share = 0.0
+    numbers: _Share = 0.0
+    disfluencies: _Share = 0.0
+
+
 class Labelled(Checked):
     """A source with its split, a path, or `silver:teacher` or `silver:student`."""
 
     data: str
     label_map: dict[str, str | None] = {}
     marked_labels: list[str] | None = None
+    only: list[str] | None = None
     repeat: PositiveInt = 1
+    # How many dialogues to generate, if `data` is a file of templates.
+    generate: PositiveInt | None = None
+    vary: Variation = Variation()
 
     @property
     def is_silver(self) -> bool:
+        """Whether the entry is a part of the silver data."""
         return self.data in (f"{SILVER}:teacher", f"{SILVER}:student")
 
 
@@ -68,14 +85,44 @@ class Known(Checked):
     person: str | None = None
 
 
+class Sample(Checked):
+    """How many words a pipeline labels from each entry of `text`."""
+
+    pipeline: str
+    words: dict[str, PositiveInt]
+
+
 class Silver(Checked):
     """Text that another pipeline labels. Its docs are dealt out to the teacher and the student."""
 
     pipeline: str
-    label_map: dict[str, str]
     words: dict[str, PositiveInt]
+    others: list[Sample] = []
+    saved: str | None = None
+    label_map: dict[str, str]
     teacher_share: float = Field(default=0.0, ge=0, le=1)
     known_names: Known | None = None
+
+    @property
+    def samples(self) -> list[Sample]:
+        """What each pipeline labels."""
+        return [Sample(pipeline=self.pipeline, words=self.words), *self.others]
+
+
+class NameLists(Checked):
+    """Names to swap in and to fill templates with, and the label that each concept suggests."""
+
+    taxonomy: TaxonomyList = []
+    labels: dict[str, str] = {}
+    left_out: TaxonomyList = []
+
+
+class Part(Checked):
+    """A model for further labels, which is saved with the recipe's own."""
+
+    train: LabelledList = Field(min_length=1)
+    model: TrainingSettings = TrainingSettings()
+    temperature: PositiveFloat = 1.0
 
 
 class Teacher(Checked):
@@ -96,6 +143,8 @@ class Teacher(Checked):
 
 
 class Split(Checked):
+    """A further set of data for the report."""
+
     train: LabelledList = Field(min_length=1)
     test: LabelledList = Field(min_length=1)
 
@@ -119,6 +168,8 @@ def _language_code(lang: str) -> str:
 
 
 class Recipe(Checked):
+    """The data and the settings of one run."""
+
     lang: Annotated[str, AfterValidator(_language_code)] = "en"
     speech: bool = False
     train: LabelledList = []
@@ -127,6 +178,7 @@ class Recipe(Checked):
     text: list[str] = []
     silver: Silver | None = None
     taxonomy: TaxonomyList = []
+    name_lists: NameLists = NameLists()
     min_instances: PositiveInt = 100
     tagger: LabelledList = []
     teacher: Teacher = Teacher()
@@ -134,15 +186,24 @@ class Recipe(Checked):
     counts: CountSettings = CountSettings()
     vectors: VectorSettings = VectorSettings()
     model: Settings = Settings()
+    temperature: PositiveFloat = 1.0
+    parts: dict[Literal["numbers", "personal"], Part] = {}
     resume: bool = False
     report: Report = Report()
 
     @property
     def labelled(self) -> list[Labelled]:
-        return [*self.train, *self.test, *self.tagger, *self.teacher.train]
+        """Every labelled entry."""
+        return [*self.trained_on, *self.test, *self.tagger, *self.teacher.train]
+
+    @property
+    def trained_on(self) -> list[Labelled]:
+        """The entries that the model and its parts learn from."""
+        return [*self.train, *(entry for part in self.parts.values() for entry in part.train)]
 
 
 def read_recipe(path: Path) -> Recipe:
+    """Return the recipe in a YAML file, or raise an error that names what is wrong with it."""
     text = read_text(path)
     if len(text) > MAX_RECIPE_CHARS:
         raise ValueError(f"{path} is not a recipe: it has over {MAX_RECIPE_CHARS:,} characters.")
@@ -173,7 +234,7 @@ def _find_problem(recipe: Recipe) -> str | None:
         return "a recipe needs data under both `train` and `test`"
     if recipe.resume and recipe.lang != LANGUAGE:
         return f"the shipped model is English. For {recipe.lang}, leave out `resume`"
-    if shared := _shared(recipe.test, [*recipe.train, *recipe.teacher.train]):
+    if shared := _shared(recipe.test, [*recipe.trained_on, *recipe.teacher.train]):
         return f"{shared} is test data, and is also trained on"
     for split in recipe.report.sets:
         if any(entry.is_silver for entry in (*split.train, *split.test)):
@@ -193,7 +254,8 @@ def _find_problem(recipe: Recipe) -> str | None:
     if recipe.silver is None:
         return "silver data is used, but there is no `silver` section" if used else None
     known = recipe.silver.known_names
-    if unknown := {*recipe.silver.words, *(known.definitions if known else ())} - {*recipe.text}:
+    sampled = [data for sample in recipe.silver.samples for data in sample.words]
+    if unknown := {*sampled, *(known.definitions if known else ())} - {*recipe.text}:
         return f"silver names {', '.join(sorted(unknown))}, which `text` does not list"
     share = recipe.silver.teacher_share
     if share in (0, 1) and (empty := f"{SILVER}:{'student' if share else 'teacher'}") in used:

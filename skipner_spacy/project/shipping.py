@@ -5,13 +5,14 @@ from pathlib import Path
 import spacy
 
 from skipner_spacy.core.files import replacing
-from skipner_spacy.model.entity_model import TAGGER_FILE
+from skipner_spacy.model.label_sets import Cascade, label_sets_of
+from skipner_spacy.model.model_files import TAGGER_FILE, model_to_files
 from skipner_spacy.pipeline import builtin
 from skipner_spacy.pipeline.loading import find_pipe
 from skipner_spacy.project.fetch import SOURCES
 from skipner_spacy.project.plans import read_plan, sources_of
 
-MAX_BYTES = 30_000_000
+MAX_BYTES = 40_000_000
 _MODEL_CARD = "README.md"
 
 
@@ -23,10 +24,11 @@ def ship(work: Path, folder: Path = builtin.FOLDER) -> int:
     if not (tagger := work / "tagger" / TAGGER_FILE).exists():
         raise ValueError(f"{work} has no POS tagger to ship. Choose a recipe with a `tagger`.")
     model = find_pipe(spacy.load(work / "model")).entity_model
-    if tuple(model.labels) != builtin.LABELS:
-        raise ValueError(f"The shipped model must have the labels {', '.join(builtin.LABELS)}.")
+    for name, labels in builtin.LABELS.items():
+        if name not in label_sets_of(model) or set(Cascade(model, name).labels) != set(labels):
+            raise ValueError(f"The shipped model must have the labels {', '.join(labels)}.")
     model.compact()
-    files = model.to_files() | {TAGGER_FILE: tagger.read_bytes()}
+    files = model_to_files(model) | {TAGGER_FILE: tagger.read_bytes()}
     if (size := sum(map(len, files.values()))) > MAX_BYTES:
         raise ValueError(f"The model has {size:,} bytes, and the limit is {MAX_BYTES:,}.")
     files[_MODEL_CARD] = (builtin.FOLDER / _MODEL_CARD).read_bytes()

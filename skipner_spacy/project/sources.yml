@@ -185,3 +185,194 @@ wiki_articles:
   n_files: 248
   n_bytes: 254344598
   digest: 2262e670f68dacbfc6733f8102dc956b4ed66bde8e202e18f85951c7f65504f8
+
+earnings21:
+  about: earnings calls, with what six recognisers made of them
+  credit: Rev.com (Del Rio et al.)
+  terms: CC BY-SA 4.0
+  shippable: true
+  repo: revdotcom/speech-datasets
+  commit: 2f1a8f00bc2bd72e57a459c7ac8dae4041e3e078
+  members:
+    - "earnings21/*.csv"
+    - "earnings21/bias_lists/*.txt"
+    - "earnings21/transcripts/nlp_references/*.nlp"
+    - "earnings21/transcripts/wer_tags/*.json"
+    - "earnings21/output/amazon/*.nlp"
+    - "earnings21/output/google/*.nlp"
+    - "earnings21/output/microsoft/*.nlp"
+    - "earnings21/output/speechmatics/*.nlp"
+    - "earnings21/output/rev/*/nlp/*.nlp"
+  n_files: 360
+  n_bytes: 59452474
+  digest: ef1e15217abe946b3dccde585bcfbd78b109732dfd2d1ab4805eb1b77a4ea39f
+
+earnings22:
+  about: more earnings calls
+  credit: Rev.com (Del Rio et al.)
+  terms: CC BY-SA 4.0
+  shippable: true
+  repo: revdotcom/speech-datasets
+  commit: 2f1a8f00bc2bd72e57a459c7ac8dae4041e3e078
+  members: ["earnings22/transcripts/nlp_references/*.nlp"]
+  n_files: 125
+  n_bytes: 20104115
+  digest: 51c3ee78e9f4d2d5e1a918dd33ec35f31bbab2e40eb1d0be25cfd44f85c14b40
+
+qmsum:
+  about: the AMI and ICSI meetings
+  credit: the AMI and ICSI projects, by way of QMSum
+  terms: CC BY 4.0; QMSum is under the MIT licence
+  shippable: true
+  repo: Yale-LILY/QMSum
+  commit: 83d7768c1f2b4dfeb091385d3dc7e239b8e5bb7e
+  members: ["data/Academic/all/*.json", "data/Product/all/*.json"]
+  n_files: 196
+  n_bytes: 19196427
+  digest: 79d7adeabb1381a2062237e468f193b1c7636d5ae62f4960803835a1485ba364
+
+sgd:
+  about: service dialogues (Schema-Guided Dialogue)
+  credit: Google (Rastogi et al.)
+  terms: CC BY-SA 4.0
+  shippable: true
+  repo: google-research-datasets/dstc8-schema-guided-dialogue
+  commit: e852981ae34990f4358979625854259302feaa78
+  members: ["train/schema.json", "train/dialogues_0[0-2]?.json", "train/dialogues_04?.json"]
+  n_files: 40
+  n_bytes: 99733412
+  digest: 8611428066a2253adebdbbe4bbbd286e1a1805a9e3ebb03406676e37debb0460
+
+multidogo:
+  about: customers' typed turns with names, addresses and numbers marked
+  credit: Amazon (Peskov et al.)
+  terms: CDLA-Permissive-1.0
+  shippable: true
+  repo: awslabs/multi-domain-goal-oriented-dialogues-dataset
+  commit: baa30639c4b271f394b81443c842193407cdf26d
+  members: ["data/paper_splits/splits_annotated_at_turn_level/*/*.tsv"]
+  n_files: 18
+  n_bytes: 15845333
+  digest: 36b7ee7e6e937408ca5fccddee38fb0cffa53dc475ecd00cd3f02e12ae8a9bf6
+
+restaurant8k:
+  about: booking calls with names, dates and times marked
+  credit: PolyAI (Coope et al.)
+  terms: CC BY 4.0
+  shippable: true
+  repo: PolyAI-LDN/task-specific-datasets
+  commit: 57ec275d8078af65b7731c2a98be812d844a6d6b
+  members:
+    - "span_extraction/restaurant8k/train_0.json"
+    - "span_extraction/restaurant8k/test.json"
+  n_files: 2
+  n_bytes: 3796352
+  digest: f29a4f6ebc08d3b25c28f9535267d8d2f8f12cef6e312f51dcf8988e162f01d3
+
+evi:
+  about: a recogniser's output for callers who give a name, postcode and date of birth
+  credit: PolyAI (Spithourakis et al.)
+  terms: CC BY 4.0
+  shippable: true
+  repo: PolyAI-LDN/evi-paper
+  commit: b767beeb029211cbfd9d4dc28932a13110b54735
+  members: ["data/dialogues.en.tsv", "data/records.en.csv"]
+  n_files: 2
+  n_bytes: 3534042
+  digest: fc26ccfb9a02820508df22dc0270408d6bb899c0b02a182fa2a442e380bf82e8
+
+multiconer:
+  about: sentences and queries in lower case with entities (MultiCoNER)
+  credit: Amazon (Malmasi et al.)
+  terms: CC BY 4.0
+  shippable: true
+  repo: aapop/multiconer_AaltoNLP
+  commit: 8886b4cbbf8f2ec3812f8d6b9098a6200ab3a9fd
+  members: ["data/EN-English/en_train.conll", "data/EN-English/en_dev.conll"]
+  n_files: 2
+  n_bytes: 4143455
+  digest: 77b7744400fe4e631a098734adc23d3897c0667871819ed55a95e270860a01ac
+
+given_names:
+  about: given names of US births
+  credit: the US Social Security Administration
+  terms: public domain
+  shippable: true
+  repo: hackerb9/ssa-baby-names
+  commit: 0b1a1316457d55447d1a1f7bfe57ee15e53cc2f0
+  members: ["raw-data/yob19[5-9]0.txt", "raw-data/yob20?0.txt"]
+  n_files: 8
+  n_bytes: 2277084
+  digest: 72f388d6cca593d9f6759d966d20735416e0cd8d1505ddbc46322fc64a571b5b
+
+surnames:
+  about: surnames in the US census of 1990
+  credit: the US Census Bureau
+  terms: public domain
+  shippable: true
+  repo: PolyAI-LDN/evi-paper
+  commit: b767beeb029211cbfd9d4dc28932a13110b54735
+  members: ["src/nlu/third_party/census_data/dist.all.last"]
+  n_files: 1
+  n_bytes: 3107964
+  digest: d3dc52df53d161e53242ef00bf1836bb6b090a4347a1cafccbedb0ec87a19f04
+
+world_names:
+  about: common names by country
+  credit: the popular-names-by-country dataset
+  terms: CC0
+  shippable: true
+  repo: sigpwned/popular-names-by-country-dataset
+  commit: eb62e13d4d62dd96cdfae79d293a02066352205f
+  members: ["*.csv"]
+  n_files: 2
+  n_bytes: 220233
+  digest: 488cc50413c96441e34400665205b9f9bda535288d738178327a51586961c350
+
+cities:
+  about: the world's cities
+  credit: GeoNames
+  terms: CC BY 4.0
+  shippable: true
+  repo: datasets/world-cities
+  commit: 49974c675a13f12ec0b8b8164f0f82f017b896fc
+  members: ["data/world-cities.csv"]
+  n_files: 1
+  n_bytes: 1329857
+  digest: af359f5e27af0152430cf3ccf475a60f4956b95c9d3fabcd964b1bf093121f24
+
+brands:
+  about: brands of shops and services
+  credit: OpenStreetMap's Name Suggestion Index
+  terms: BSD-3-Clause
+  shippable: true
+  repo: osmlab/name-suggestion-index
+  commit: c8b272ef0f882ee76c5ac8bd2912d5db4d63cf30
+  members: ["data/brands/*/*.json"]
+  n_files: 292
+  n_bytes: 6087317
+  digest: 42c034b1f22345f7f76b02e9732ecc996d0057e15cd45e0e85327ea3a559cd6d
+
+addresses:
+  about: US street addresses
+  credit: OpenAddresses, by way of RRAD
+  terms: public domain
+  shippable: true
+  repo: EthanRBrown/rrad
+  commit: f68664a73b4f589fc665ad2ae3c0ec66683c5295
+  members: ["addresses-us-all.json"]
+  n_files: 1
+  n_bytes: 991854
+  digest: 90f9b15f87c77eb9f12b56030caf798ac7d9af282f9bb391f7694e2c2ccd578b
+
+nemo_itn:
+  about: spoken forms with their written forms
+  credit: NVIDIA's NeMo text processing
+  terms: Apache-2.0; used for testing only
+  shippable: false
+  repo: NVIDIA/NeMo-text-processing
+  commit: 1f1263579fe57ba7ed783cad3dddee710fcc5064
+  members: ["tests/nemo_text_processing/en/data_inverse_text_normalization/*.txt"]
+  n_files: 22
+  n_bytes: 45199
+  digest: cb4a2e6a9168adda301ada0f51790ff449c62f7a8587637a6c29ba9119bf4437

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import spacy
+from spacy.language import Language
 
 from skipner_spacy.core.files import replacing
 from skipner_spacy.core.progress import Track
@@ -14,13 +15,14 @@ from skipner_spacy.features.presets import PRESETS
 from skipner_spacy.formats.inputs import errors_at
 from skipner_spacy.lexicon.build import Statistics, learn_lexicon
 from skipner_spacy.lexicon.lexicon import FILE_NAME
-from skipner_spacy.model.entity_model import TAGGER_FILE
+from skipner_spacy.model.model_files import TAGGER_FILE
 from skipner_spacy.model.pos import PosTagger
 from skipner_spacy.model.settings import TrainingSettings
-from skipner_spacy.pipeline.loading import load_pipeline
+from skipner_spacy.pipeline.loading import find_pipe, load_pipeline
 from skipner_spacy.pipeline.tables import docs_to_table
 from skipner_spacy.pipeline.upstream import read_pos
-from skipner_spacy.project.convert import read_docbin, read_taxonomy_entry
+from skipner_spacy.project.convert import read_docbin
+from skipner_spacy.project.entries import count_listed_names, read_pairs
 from skipner_spacy.project.plans import read_plan
 from skipner_spacy.project.recipe import Recipe
 from skipner_spacy.training import scoring
@@ -65,6 +67,7 @@ def lexicon(work: Path, *, n_jobs: int, track: Track) -> None:
 
 
 def recipe_annotators(recipe: Recipe, work: Path) -> Annotators:
+    """Return the POS tagger and the teacher that read the recipe's text."""
     has_own_teacher = has_pipeline(work / "teacher")
     return Annotators(
         lang=recipe.lang,
@@ -76,14 +79,15 @@ def recipe_annotators(recipe: Recipe, work: Path) -> Annotators:
 
 
 def count_recipe(recipe: Recipe, work: Path, *, n_jobs: int, track: Track) -> Statistics:
+    """Tag and count the recipe's text."""
     annotators = recipe_annotators(recipe, work)
-    taxonomies = [read_taxonomy_entry(entry, work) for entry in recipe.taxonomy]
     return count_text(
         _shards(work),
         work / "tagged",
         annotators,
-        taxonomies,
+        [read_pairs(recipe.taxonomy, work)],
         recipe.counts,
+        listed=count_listed_names(recipe.name_lists, work),
         min_instances=recipe.min_instances,
         n_jobs=n_jobs,
         track=track,
@@ -91,14 +95,24 @@ def count_recipe(recipe: Recipe, work: Path, *, n_jobs: int, track: Track) -> St
 
 
 def train(work: Path, *, track: Track) -> None:
-    """Train the model, with the recipe's lexicon after those that its settings name."""
+    """Train the model and its parts, with the recipe's lexicon after those that they name."""
     recipe = read_plan(work, "train")
-    settings = with_own_tagger(recipe.model, work)
-    if (work / "lexicon" / FILE_NAME).exists() and PRESETS[settings.features].reads_lexicons:
-        lexicons = [*(settings.lexicons or ()), (work / "lexicon").as_posix()]
-        settings = settings.model_copy(update={"lexicons": lexicons})
-    docs = read_docbin(work / "labelled" / "train.spacy", spacy.blank(recipe.lang))
-    nlp = train_pipeline(docs, recipe.lang, settings, resume=recipe.resume, track=track)
+
+    def fit(data: str, settings: TrainingSettings, temperature: float, resume: bool) -> Language:
+        settings = with_own_tagger(settings, work)
+        if (work / "lexicon" / FILE_NAME).exists() and PRESETS[settings.features].reads_lexicons:
+            lexicons = [*(settings.lexicons or ()), (work / "lexicon").as_posix()]
+            settings = settings.model_copy(update={"lexicons": lexicons})
+        docs = read_docbin(work / "labelled" / f"{data}.spacy", spacy.blank(recipe.lang))
+        nlp = train_pipeline(docs, recipe.lang, settings, resume=resume, track=track)
+        find_pipe(nlp).entity_model.soften(temperature)
+        return nlp
+
+    nlp = fit("train", recipe.model, recipe.temperature, recipe.resume)
+    model = find_pipe(nlp).entity_model
+    for name, part in recipe.parts.items():
+        trained = fit(f"parts/{name}", part.model, part.temperature, resume=False)
+        model.parts = model.parts | {name: find_pipe(trained).entity_model}
     save_pipeline(nlp, work / "model")
 
 
@@ -132,5 +146,6 @@ def _own_tagger(work: Path) -> str | None:
 
 
 def with_own_tagger(settings: _Settings, work: Path) -> _Settings:
+    """Return the settings with the recipe's POS tagger, where they want the default one."""
     wants_default = settings.pos is None and PRESETS[settings.features].reads_pos
     return settings.model_copy(update={"pos": _own_tagger(work)}) if wants_default else settings

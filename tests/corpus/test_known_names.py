@@ -18,7 +18,7 @@ CONCEPTS = {"MISC": ["film"], "LOC": ["city", "river"]}
 NLP = spacy.blank("en")
 
 
-def mended(*docs, doubts_words=True):
+def corrected(*docs, doubts_words=True):
     """Each doc is a text, and the label of each name in it."""
     made = []
     for text, labels in docs:
@@ -26,7 +26,7 @@ def mended(*docs, doubts_words=True):
         spans = [doc.char_span(text.index(n), text.index(n) + len(n)) for n in labels]
         doc.set_ents([Span(doc, span.start, span.end, labels[span.text]) for span in spans])
         made.append(doc)
-    KnownNames(PAIRS, CONCEPTS, person="PER").correct(made, doubts_words=doubts_words)
+    KnownNames(PAIRS, CONCEPTS, person="PER", hierarchy={}).correct(made, doubts_words=doubts_words)
     return [" ".join(token.ent_type_ or token.ent_iob_ or "?" for token in doc) for doc in made]
 
 
@@ -47,23 +47,23 @@ def mended(*docs, doubts_words=True):
     ],
 )
 def test_labels_are_corrected_or_made_unknown(text, labels, expected):
-    assert mended((text, labels)) == [expected]
+    assert corrected((text, labels)) == [expected]
 
 
 def test_a_capitalised_word_that_is_never_a_name_stays_outside():
-    assert set(mended(*[("See you Monday", {})] * 5)) == {"O O O"}
+    assert set(corrected(*[("See you Monday", {})] * 5)) == {"O O O"}
 
 
 def test_only_runs_of_capitals_are_doubted_on_request():
-    assert mended(("see Taken or Star Wars", {}), doubts_words=False) == ["O O O ? ?"]
+    assert corrected(("see Taken or Star Wars", {}), doubts_words=False) == ["O O O ? ?"]
 
 
 def test_no_name_spans_two_docs():
-    assert mended(("go Home", {}), ("Alone again", {}))[0] == "O ?"
+    assert corrected(("go Home", {}), ("Alone again", {}))[0] == "O ?"
 
 
 def test_each_label_has_a_list(tmp_path):
-    KnownNames(PAIRS, CONCEPTS, person=None).write_lists(tmp_path)
+    KnownNames(PAIRS, CONCEPTS, person=None, hierarchy={}).write_lists(tmp_path)
     assert {path.stem: path.read_text().splitlines() for path in tmp_path.iterdir()} == {
         "LOC": ["ely", "red river"],
         "MISC": ["home alone", "logan", "red river", "third man"],

@@ -1,13 +1,14 @@
 import pytest
 import spacy
-from spacy.tokens import DocBin
-from spacy.vocab import Vocab
 
 from skipner_spacy.core.conventions import BREAK
-from skipner_spacy.corpus.silver import MAX_RUN_WORDS, label_silver
+from skipner_spacy.corpus.silver import MAX_RUN_WORDS, label_runs, labelled_doc, sample_runs
 from skipner_spacy.formats.corpus.shards import Passage, write_shards
 
-NAMES = {"the Ohio": "GPE", "Ann Lee's": "PERSON", "Monday": "DATE", "Ely!": "GPE"}
+NAMES = {"the Ohio": "GPE", "Ann Lee's": "PERSON", "Monday": "DAY", "Ely!": "GPE"}
+NAMES |= {"5%": "PERCENT", "the spring": "DATE"}
+LABELS = {"GPE": "LOC", "PERSON": "PER", "PERCENT": "PERCENT", "DATE": "DATE"}
+NLP = spacy.blank("en")
 
 
 def save_teacher(path, names):
@@ -25,22 +26,17 @@ def teacher(tmp_path_factory):
 
 @pytest.fixture
 def label(tmp_path, teacher):
-    def run(documents, **changes):
+    def run(documents, teacher=teacher, n_words=10_000):
         passages = ([Passage(text) for text in document] for document in documents)
-        shards = write_shards(passages, tmp_path, prefix="text", n_words=4_000)
-        label_map = {"GPE": "LOC", "PERSON": "PER"}
-        settings = {"teacher": teacher, "n_words": 10_000, "label_map": label_map, "n_jobs": 1}
-        return label_silver(shards, tmp_path / "silver", **settings | changes)
+        runs = sample_runs(write_shards(passages, tmp_path, prefix="text", n_words=4_000), n_words)
+        found = label_runs(runs, tmp_path / "labels.npz", teacher, lang="en", n_jobs=1)
+        return [labelled_doc(*pair, NLP, LABELS) for pair in zip(runs, found, strict=True)]
 
     return run
 
 
-def read(paths):
-    return [doc for path in paths for doc in DocBin().from_disk(path).get_docs(Vocab())]
-
-
 def test_entities_are_renamed_and_trimmed(label):
-    [doc] = read(label([["On Monday, the Ohio rose.", "Take Ann Lee's car to Ely!"]]))
+    [doc] = label([["On Monday, the Ohio rose.", "Take Ann Lee's car to Ely!"]])
     assert doc.text == f"On Monday, the Ohio rose.{BREAK}Take Ann Lee's car to Ely!"
     found = [(ent.text, ent.label_) for ent in doc.ents]
     assert found == [("Ohio", "LOC"), ("Ann Lee", "PER"), ("Ely", "LOC")]
@@ -49,38 +45,34 @@ def test_entities_are_renamed_and_trimmed(label):
 
 def test_text_without_proper_case_is_left_out(label):
     documents = [["Hello", "SHOUTING"], ["Hello", "Well i know ann"], ["Hello", "so it is, Ann"]]
-    assert [doc.text for doc in read(label(documents))] == ["Hello"]
+    assert [doc.text for doc in label(documents)] == ["Hello"]
 
 
-def test_the_sample_has_the_stated_size_and_is_spread_evenly(label):
-    docs = read(label([[f"Call number {n:04} ended"] for n in range(2_500)], n_words=400))
-    assert [int(doc[2].text) // 25 for doc in docs] == list(range(100))
+def test_a_larger_sample_begins_with_a_smaller_one_that_is_spread_out(label):
+    documents = [[f"Call number {n:04} ended"] for n in range(2_500)]
+    small, large = ([int(doc[2].text) for doc in label(documents, n_words=n)] for n in (400, 800))
+    assert (len(small), len(large)) == (100, 200) and large[:100] == small
+    assert {number // 250 for number in small} == set(range(10))
 
 
 def test_a_long_document_is_cut_into_runs(label):
-    docs = read(label([["Four words stand here"] * 900]))
-    assert [len(doc.text.split()) for doc in docs] == [MAX_RUN_WORDS, MAX_RUN_WORDS, 600]
+    docs = label([[f"Word {n} stands here" for n in range(350)]])
+    assert sorted(len(doc.text.split()) for doc in docs) == [200, MAX_RUN_WORDS, MAX_RUN_WORDS]
 
 
-def test_a_rerun_labels_only_the_shards_that_changed(label):
-    first = ["Four words stand here"] * 1_000
-    kept, stale = label([first, ["Go to Ely!"]])
-    kept.write_text("finished")
-    paths = label([first, ["Go to Rye!"]])
-    assert paths[0].read_text() == "finished"
-    assert stale not in paths
-    assert read(paths[1:])[0].text == "Go to Rye!"
+def test_a_rerun_labels_only_the_runs_that_are_new(label, tmp_path):
+    label([["Ely! or Rye"]])
+    other = save_teacher(tmp_path / "other", {"Rye": "GPE"})
+    docs = label([["Ely! or Rye"], ["Rye or Ely!"]], teacher=other)
+    assert {doc.text: doc.ents[0].text for doc in docs} == {
+        "Ely! or Rye": "Ely",
+        "Rye or Ely!": "Rye",
+    }
 
 
-def test_other_settings_label_again(label):
-    label([["Go to Ely!"]])
-    assert read(label([["Go to Ely!"]], label_map={"GPE": "TOWN"}))[0].ents[0].label_ == "TOWN"
-
-
-def test_a_teacher_saved_over_the_old_one_labels_again(label, tmp_path):
-    for name in ["Ely", "Rye"]:
-        teacher = save_teacher(tmp_path / "teacher", {name: "GPE"})
-        assert read(label([["Ely or Rye"]], teacher=teacher))[0].ents[0].text == name
+def test_times_keep_their_article_and_percentages_their_sign(label):
+    [doc] = label([["It rose 5% in the spring"]])
+    assert [ent.text for ent in doc.ents] == ["5%", "the spring"]
 
 
 def test_a_missing_teacher_is_refused(label):

@@ -43,7 +43,8 @@ def conllu(*rows):
 
 def test_every_source_has_one_reader():
     readers = [*corpora.TEXT_SOURCES, *corpora.LABELLED_SOURCES, *corpora.TAXONOMY_SOURCES]
-    assert sorted(readers) == sorted(SOURCES)
+    # The others are no corpora that a recipe could name.
+    assert sorted(readers) == sorted(SOURCES.keys() - {"evi", "addresses", "nemo_itn"})
 
 
 def test_swda_joins_turns_and_leaves_out_the_labelled_calls(publish, texts):

@@ -6,7 +6,7 @@ import spacy
 from spacy.tokens import Doc, DocBin
 
 from skipner_spacy.core.progress import quietly
-from skipner_spacy.model.entity_model import TAGGER_FILE
+from skipner_spacy.model.model_files import TAGGER_FILE
 from skipner_spacy.pipeline import builtin
 from skipner_spacy.project import shipping, steps
 from skipner_spacy.project.convert import convert
@@ -48,6 +48,7 @@ def trained(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def project(trained, tmp_path, monkeypatch):
+    monkeypatch.setattr(builtin, "LABELS", {"names": builtin.LABELS["names"]})
     monkeypatch.chdir(shutil.copytree(trained, tmp_path / "project"))
 
 
@@ -84,6 +85,11 @@ def test_other_labels_are_refused():
     convert(WORK, n_jobs=1, track=quietly)
     steps.train(WORK, track=quietly)
     refused("must have the labels")
+
+
+def test_a_model_without_a_label_set_is_refused(monkeypatch):
+    monkeypatch.setitem(builtin.LABELS, "ontonotes", ("PERSON", "DATE"))
+    refused("must have the labels PERSON, DATE")
 
 
 def test_a_model_that_is_too_large_is_refused(monkeypatch):

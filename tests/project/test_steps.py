@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from unittest import mock
 
+import numpy as np
 import pytest
 import spacy
 import srsly
@@ -250,7 +251,32 @@ def test_silver_docs_are_dealt_to_either_the_teacher_or_the_student(project):
     convert_with(silver=section, **parts)
     nlp = spacy.blank("xx")
     dealt = [read_docbin(WORK / "labelled" / f"{name}.spacy", nlp) for name in parts]
-    assert ["".join(doc[0].text for doc in docs) for docs in dealt] == ["012456", "37"]
+    assert list(map(len, dealt)) == [6, 2]
+    assert sorted(doc[0].text for docs in dealt for doc in docs) == list("01234567")
+
+
+def test_two_pipelines_give_a_text_to_the_same_side(project):
+    for number in range(8):
+        Path(f"calls/{number}.txt").write_text(f"{number} times in Rome")
+    section = silver(words={"calls": 16}, teacher_share=0.5)
+    section["others"] = [{"pipeline": section["pipeline"], "words": {"calls": 99}}]
+    parts = {"train": ["silver:student"], "teacher": {"train": ["silver:teacher"]}}
+    convert_with(silver=section, **parts)
+    nlp = spacy.blank("xx")
+    student, teacher = (read_docbin(WORK / "labelled" / f"{name}.spacy", nlp) for name in parts)
+    assert len(student) == len(teacher) == 6
+    assert not {doc.text for doc in student} & {doc.text for doc in teacher}
+
+
+def test_saved_labels_need_no_pipeline_and_hold_no_text(project):
+    section = silver(saved="kept")
+    convert_with(silver=section, train=["silver:student"])
+    first = (WORK / "labelled" / "train.spacy").read_bytes()
+    shutil.rmtree(section["pipeline"])
+    convert_with(silver=section, train=["silver:student"])
+    assert (WORK / "labelled" / "train.spacy").read_bytes() == first
+    [saved] = Path("kept").rglob("*.npz")
+    assert not any(b"Rome" in array.tobytes() for array in np.load(saved).values())
 
 
 @pytest.mark.parametrize("changes", [{"text": "we saw rome"}, {"label_map": {"PLACE": "LOC"}}])

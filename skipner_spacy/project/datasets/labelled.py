@@ -10,12 +10,14 @@ from spacy.vocab import Vocab
 
 from skipner_spacy.core.conventions import BREAK, MARKED_LABELS
 from skipner_spacy.formats.corpus.treebank import Word, parse_treebank
+from skipner_spacy.formats.labelled import map_labels
 from skipner_spacy.formats.labelled.conll import parse_conll
 from skipner_spacy.formats.labelled.docs import make_doc
 from skipner_spacy.formats.labelled.problems import Problems
 from skipner_spacy.formats.labelled.tags import UNKNOWN_TAG, tagged_doc
 from skipner_spacy.project.datasets.gum import tag_names
 from skipner_spacy.project.datasets.members import check_choice, read_files
+from skipner_spacy.project.datasets.slots import read_multidogo, read_restaurants
 
 # A reader takes a source's files and the splits to read.
 Files = dict[str, str]
@@ -24,17 +26,21 @@ Reader = Callable[[Files, list[str], Vocab], Iterator[Doc]]
 _SPLITS = ["train", "dev", "test"]
 _CORE_LABELS = ["PER", "LOC", "ORG"]
 _SWNE_SPLITS = ["train", "train", "train", "dev", "test"]
-_SWNE_LABELS = {
-    "PER": "PER",
+# The labels that these corpora do not call as OntoNotes does.
+_ONTONOTES_NAMES = {
+    **{"PER": "PERSON", "WOA": "WORK_OF_ART", "PROD": "PRODUCT", "REL": "NORP", "LANG": "LANGUAGE"},
+    **{"CARD": "CARDINAL", "QUAN": "QUANTITY", "cardinal number": "CARDINAL", "group": "NORP"},
+    **{"ordinal number": "ORDINAL", "organization": "ORG", "geopolitical area": "GPE"},
+    **{"location": "LOC", "facility": "FAC", "work of art": "WORK_OF_ART"},
+}
+_FINE_SOURCES = ("swne", "slue")
+# The benchmark's four labels, by those of OntoNotes. It drops dates and numbers.
+NAME_LABELS = {
+    "PERSON": "PER",
     "ORG": "ORG",
     **dict.fromkeys(["GPE", "LOC", "FAC"], "LOC"),
-    **dict.fromkeys(["NORP", "WOA", "PROD", "EVENT", "REL", "LANG", "LAW"], "MISC"),
-}
-_SLUE_LABELS = {
-    "person": "PER",
-    "organization": "ORG",
-    **dict.fromkeys(["geopolitical area", "location", "facility"], "LOC"),
-    **dict.fromkeys(["group", "law", "event", "language", "product", "work of art"], "MISC"),
+    **dict.fromkeys(["NORP", "WORK_OF_ART", "PRODUCT", "EVENT", "LANGUAGE", "LAW"], "MISC"),
+    **dict.fromkeys(["DATE", "TIME", "CARDINAL", "ORDINAL", "MONEY", "PERCENT", "QUANTITY"], ""),
 }
 # The genres whose text may feed the shipped model.
 _OPEN_GUM = re.compile(
@@ -42,8 +48,13 @@ _OPEN_GUM = re.compile(
 )
 
 
-def read_labelled_source(spec: str, folder: Path, vocab: Vocab) -> list[Doc]:
-    """Return the docs of `name:split`, or all those of `name`, with gold tokens and their case."""
+def read_labelled_source(
+    spec: str, folder: Path, vocab: Vocab, *, all_labels: bool = False
+) -> list[Doc]:
+    """Return the docs of `name:split`, or all those of `name`, with gold tokens and their case.
+
+    With `all_labels`, SwNE and SLUE keep their fine labels, dates and numbers.
+    """
     name, has_split, split = spec.partition(":")
     check_choice(name, LABELLED_SOURCES, "a labelled source")
     if has_split and name == "wikigold":
@@ -54,7 +65,14 @@ def read_labelled_source(spec: str, folder: Path, vocab: Vocab) -> list[Doc]:
     if has_split:
         check_choice(split, splits, f"a split of {name}")
     files = {str(path): text for path, text in read_files(name, folder)}
-    return list(LABELLED_SOURCES[name](files, splits.get(split, _SPLITS), vocab))
+    docs = list(LABELLED_SOURCES[name](files, splits.get(split, _SPLITS), vocab))
+    for doc in docs if name in _FINE_SOURCES and not all_labels else ():
+        map_labels(doc, NAME_LABELS)
+    return docs
+
+
+def _ontonotes_name(label: str) -> str:
+    return _ONTONOTES_NAMES.get(label, label.upper())
 
 
 def _read_swne(files: Files, splits: list[str], vocab: Vocab) -> Iterator[Doc]:
@@ -62,9 +80,8 @@ def _read_swne(files: Files, splits: list[str], vocab: Vocab) -> Iterator[Doc]:
         if _SWNE_SPLITS[int(path.split("_")[1]) % len(_SWNE_SPLITS)] in splits:
             call = json.loads(text)
             entities = [
-                (sentence, start, end, _SWNE_LABELS[label])
+                (sentence, start, end, _ontonotes_name(label))
                 for sentence, start, end, label in call["named_entities_exc"]
-                if label in _SWNE_LABELS
             ]
             yield make_doc(vocab, call["sentences_exc"], entities)
 
@@ -74,9 +91,8 @@ def _read_slue(files: Files, splits: list[str], vocab: Vocab) -> Iterator[Doc]:
         path = f"data/transcript-en-{split.replace('dev', 'validation')}-ann-slue.jsonl"
         for utterance in map(json.loads, files[path].splitlines()):
             entities = [
-                (0, ent["position"][0], ent["position"][-1] + 1, _SLUE_LABELS[ent["type"]])
+                (0, ent["position"][0], ent["position"][-1] + 1, _ontonotes_name(ent["type"]))
                 for ent in utterance["annotation"]
-                if ent["type"] in _SLUE_LABELS
             ]
             yield make_doc(vocab, [[word.strip() for word in utterance["input"]]], entities)
 
@@ -118,6 +134,20 @@ def _tag_tweet(tweet: str) -> Iterator[tuple[str, str]]:
                 tag = UNKNOWN_TAG if tag == "O" else f"B{tag[1:]}"
             yield word, tag
             is_handle = False
+
+
+def _read_multiconer(files: Files, splits: list[str], vocab: Vocab) -> Iterator[Doc]:
+    for path in filter(files.__contains__, (f"data/EN-English/en_{name}.conll" for name in splits)):
+        for sentence in files[path].strip().split("\n\n"):
+            rows = (line.split() for line in sentence.strip().splitlines()[1:])
+            tokens = [(word, _multiconer_tag(tag), path) for word, *_, tag in rows]
+            yield _mark_core_labels(tagged_doc(vocab, [tokens], Problems(), roles=True))
+
+
+def _multiconer_tag(tag: str) -> str:
+    """Its products are unknown, since many of them are common nouns."""
+    label = {"GRP": "ORG", "CORP": "ORG", "CW": "MISC"}.get(tag[2:], tag[2:])
+    return UNKNOWN_TAG if label == "PROD" else tag[:2] + label
 
 
 def _read_gum(files: Files, splits: list[str], vocab: Vocab) -> Iterator[Doc]:
@@ -166,4 +196,7 @@ LABELLED_SOURCES: dict[str, Reader] = {
     "btc": _read_btc,
     "gum": _read_gum,
     "ewt": _read_ewt,
+    "multiconer": _read_multiconer,
+    "multidogo": read_multidogo,
+    "restaurant8k": read_restaurants,
 }

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from skipner_spacy.formats.corpus.shards import Passage, raw_passages
 from skipner_spacy.formats.corpus.wikiextractor import parse_articles
+from skipner_spacy.project.datasets.earnings import read_references
 from skipner_spacy.project.datasets.members import check_choice, read_files
 
 Documents = Iterator[Iterable[Passage]]
@@ -27,6 +28,8 @@ _NOT_SPEECH = re.compile(
     r"|https?://\S+",
     re.MULTILINE | re.DOTALL,
 )
+# A noise or a break in speech, what could not be heard, and the mark of a spelt letter: `T_V_`.
+_MEETING_MARK = re.compile(r"\{\w+\}|@+|_")
 _MARKDOWN_MARK = re.compile(r"\\([^\w\s]|_)|[*`]")
 
 
@@ -80,6 +83,23 @@ def _read_articles(name: str, folder: Path) -> Documents:
         yield from parse_articles(text.splitlines())
 
 
+def _read_earnings_calls(name: str, folder: Path) -> Documents:
+    return map(raw_passages, read_references(name, folder, is_test=False).values())
+
+
+def _read_meetings(name: str, folder: Path) -> Documents:
+    for _, text in read_files(name, folder):
+        turns = (turn["content"] for turn in json.loads(text)["meeting_transcripts"])
+        yield raw_passages(_MEETING_MARK.sub(" ", turn) for turn in turns)
+
+
+def _read_service_dialogues(name: str, folder: Path) -> Documents:
+    for path, text in read_files(name, folder):
+        if path.name != "schema.json":
+            for dialogue in json.loads(text):
+                yield raw_passages(turn["utterance"] for turn in dialogue["turns"])
+
+
 TEXT_SOURCES = {
     "swda": _read_calls,
     "self_dialogue": _read_dialogues,
@@ -87,4 +107,8 @@ TEXT_SOURCES = {
     "wiki_leads": _read_leads,
     "wiki_simple": _read_articles,
     "wiki_articles": _read_articles,
+    "earnings21": _read_earnings_calls,
+    "earnings22": _read_earnings_calls,
+    "qmsum": _read_meetings,
+    "sgd": _read_service_dialogues,
 }

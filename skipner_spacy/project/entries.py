@@ -1,0 +1,129 @@
+"""Reading the entries of a recipe: its labelled data, with their variations, and its taxonomies."""
+
+import functools
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from skipner_spacy.core.conventions import MARKED_LABELS
+from skipner_spacy.corpus import variation
+from skipner_spacy.corpus.name_pool import NamePool
+from skipner_spacy.corpus.templates import generate, read_templates
+from skipner_spacy.corpus.turns import doc_to_turns, turns_to_doc
+from skipner_spacy.formats.labelled import map_labels, read_labelled
+from skipner_spacy.formats.labelled.docs import copy_marked_labels
+from skipner_spacy.knowledge.taxonomy import Pair, read_taxonomy
+from skipner_spacy.project.datasets import read_labelled_source, read_taxonomy_source
+from skipner_spacy.project.plans import downloads_folder
+from skipner_spacy.project.recipe import Labelled, NameLists, Taxonomy, Variation, source_name
+
+
+@dataclass
+class EntryReader:
+    """Reads labelled entries. `people` are further names for those that vary their people."""
+
+    work: Path
+    nlp: Language
+    silver: Mapping[str, list[Doc]] = field(default_factory=dict)
+    name_lists: NameLists = field(default_factory=NameLists)
+    people: Sequence[str] = ()
+
+    def read(self, entries: Iterable[Labelled]) -> Iterator[Doc]:
+        """Yield the docs of the entries. The same entry always gives the same docs."""
+        for entry in entries:
+            random = Random(entry.model_dump_json())
+            docs = [
+                varied
+                for doc in self._docs(entry, random)
+                for varied in self._vary(doc, entry.vary, random)
+            ]
+            marked = entry.only if entry.marked_labels is None else entry.marked_labels
+            for doc in docs:
+                map_labels(doc, entry.label_map)
+                if entry.only is not None:
+                    map_labels(
+                        doc, {e.label_: None for e in doc.ents if e.label_ not in entry.only}
+                    )
+                if marked is not None:
+                    doc.user_data[MARKED_LABELS] = marked
+            if entry.marked_labels:
+                warn_of_absent(entry.marked_labels, docs, f"marked_labels of {entry.data}")
+            yield from docs * entry.repeat
+
+    def _docs(self, entry: Labelled, random: Random) -> Iterable[Doc]:
+        if entry.is_silver:
+            # Several entries may read it, each with its own labels.
+            return (doc.copy() for doc in self.silver[entry.data])
+        if source_name(entry.data):
+            return read_labelled_source(entry.data, downloads_folder(self.work), self.nlp.vocab)
+        if entry.generate:
+            dialogues = generate(
+                read_templates(Path(entry.data)), self._pool, self._tokenise, random
+            )
+            return (
+                turns_to_doc(turns, self.nlp.vocab) for turns in islice(dialogues, entry.generate)
+            )
+        return read_labelled(Path(entry.data), self.nlp)
+
+    def _vary(self, doc: Doc, shares: Variation, random: Random) -> Iterator[Doc]:
+        """Yield the doc, perhaps rewritten, and perhaps some of its turns with other people."""
+        swaps, says, stumbles = (random.random() < share for _, share in shares)
+        if not (swaps or says or stumbles):
+            yield doc
+            return
+        turns = doc_to_turns(doc)
+        if says:
+            turns = [variation.say_numbers(turn, random) for turn in turns]
+        if stumbles:
+            turns = [variation.add_disfluencies(turn, random) for turn in turns]
+        swapped = variation.swap_people(turns, self._pool, self._tokenise, random) if swaps else []
+        for each in filter(None, [turns, swapped]):
+            yield copy_marked_labels(doc, turns_to_doc(each, self.nlp.vocab))
+
+    @functools.cached_property
+    def _pool(self) -> NamePool:
+        pairs = read_pairs(self.name_lists.taxonomy, self.work)
+        return NamePool(pairs, self.people, _left_out(self.name_lists, self.work))
+
+    def _tokenise(self, text: str) -> list[str]:
+        return [token.text for token in self.nlp.tokenizer(" ".join(text.split()))]
+
+
+def read_pairs(entries: Iterable[Taxonomy], work: Path) -> Iterator[Pair]:
+    """Yield the names and concepts of some taxonomies."""
+    for entry in entries:
+        if source_name(entry.data):
+            yield from read_taxonomy_source(entry.data, downloads_folder(work))
+        else:
+            yield from read_taxonomy(entry.kind, Path(entry.data))
+
+
+def count_listed_names(lists: NameLists, work: Path) -> Counter[tuple[str, str]]:
+    """Return how often each name is listed with each label."""
+    left_out = _left_out(lists, work)
+    return Counter(
+        (name, lists.labels[concept])
+        for name, concept in read_pairs(lists.taxonomy, work)
+        if concept in lists.labels and name.lower() not in left_out
+    )
+
+
+def _left_out(lists: NameLists, work: Path) -> set[str]:
+    return {name.lower() for name, _ in read_pairs(lists.left_out, work)}
+
+
+def warn_of_absent(labels: Iterable[str], docs: Iterable[Doc], setting: str) -> None:
+    """Warn of labels that no entity has. A misspelt one would otherwise spoil the model."""
+    if absent := set(labels).difference(ent.label_ for doc in docs for ent in doc.ents):
+        warnings.warn(
+            f"{setting}: no entity in the data gets the label {', '.join(sorted(absent))}. "
+            "Check how the labels are spelt.",
+            stacklevel=2,
+        )
