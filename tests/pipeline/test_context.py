@@ -75,7 +75,9 @@ def test_a_bare_answer_is_read_by_its_question(pipeline):
     asked, other = (pipe.explain(nlp(f"{x}{BREAK}zed")[-1:]) for x in ("and your name", "what now"))
     feature = "word answers a question about a name"
     assert [r.weight > 0 for r in asked.reasons if r.feature == feature] == [True]
-    assert feature not in [r.feature for r in other.reasons] and asked.probability > other.probability
+    assert (
+        feature not in [r.feature for r in other.reasons] and asked.probability > other.probability
+    )
 
 
 @given(st.lists(st.sampled_from(TURNS), min_size=1, max_size=5))

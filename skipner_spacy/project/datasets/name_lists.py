@@ -47,7 +47,9 @@ def parse_cities(lines: Iterable[str], source: str) -> Iterator[Pair]:
 def parse_brands(lines: Iterable[str], source: str) -> Iterator[Pair]:
     """Yield the brands that are found where English is spoken."""
     for item in json.loads("\n".join(lines))["items"]:
-        places = {str(place)[:3].rstrip("-") for place in item["locationSet"].get("include", ())}
-        name = item["tags"].get("brand", "")
+        places = {
+            str(place)[:3].rstrip("-") for place in item.get("locationSet", {}).get("include", ())
+        }
+        name = item.get("tags", {}).get("brand", "")
         if name and name.isascii() and "(" not in name and not _BRAND_PLACES.isdisjoint(places):
             yield name, "brand"
