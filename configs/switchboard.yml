@@ -13,6 +13,7 @@ teacher:
   train: ["swne:train", wikigold]
   model: {features: shape}
   may_share_labels: true
+counts: {count_by: mentions}
 vectors: {weights: paper}
 
 baseline: {features: baseline}

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from skipner_spacy.core.storage import pack_lines
 from skipner_spacy.core.words import word_case, word_key
 from skipner_spacy.corpus.annotators import Annotators
 from skipner_spacy.features.columns.casing import case_codes, chosen_cases, is_cased
+from skipner_spacy.features.privacy import with_shapes
 from skipner_spacy.formats.corpus.shards import Passage, read_shard
 from skipner_spacy.formats.tokenizer import TurnTokenizer
 from skipner_spacy.lexicon.phrases import hash_pieces
@@ -40,6 +42,7 @@ def tag_corpus(
     folder, annotators = folder.absolute(), annotators.absolute()
     share = annotators.taught_share(sum(shard.stat().st_size for shard in shards) / _BYTES_PER_WORD)
     settings = [annotators.lang, annotators.teacher_needs_case, annotators.versions, share]
+    settings.append([field.name for field in fields(TaggedShard)])
     cache = Cache(folder)
     paths = [cache.path("tagged", [digest_path(shard), settings], ".npz") for shard in shards]
     cache.keep_only(paths, "*.npz")
@@ -58,6 +61,7 @@ def _tag_file(shard: Path, path: Path, annotators: Annotators, share: float) -> 
     documents = read_shard(shard)
     table = _tokenise(documents, annotators.lang)
     tokens, rows = table.tokens(PADDING)
+    tokens = with_shapes(tokens)
     positions = np.flatnonzero(rows >= 0)
     orths, types = np.unique(tokens.orths, return_inverse=True)
     texts = tokens.texts(orths)
@@ -86,6 +90,7 @@ def _tag_file(shard: Path, path: Path, annotators: Annotators, share: float) -> 
         key_hashes=hash_strings(keys),
         pieces=hash_pieces(keys),
         types=types.astype(np.int32),
+        document_starts=tokens.bounds[np.diff(tokens.documents, prepend=-1) > 0, 0],
         cases=chosen_cases(codes),
         pos=pos_numbers.astype(np.uint16),
         taught=taught,

@@ -24,6 +24,8 @@ class CountSettings(Checked):
     """What is counted. The limits bound memory, whatever the size of the corpus."""
 
     window: int = Field(default=2, ge=1, le=PADDING)
+    # What the two minimum counts are of. One call may mention a caller many times.
+    count_by: Literal["conversations", "mentions"] = "conversations"
     min_count: PositiveInt = 5
     max_words: PositiveInt = 200_000
     max_word_pairs: PositiveInt = 200_000

@@ -19,6 +19,8 @@ from skipner_spacy.core.tags import encode_tag, find_roles
 
 # The padding between passages, which bounds the window of the vectors.
 PADDING = 5
+# A longer document may be many calls in one file. An hour of talk has about so many tokens.
+MAX_CONVERSATION_TOKENS = 12_000
 _TASKS_PER_JOB = 2
 
 
@@ -30,6 +32,7 @@ class TaggedShard:
     key_hashes: Hashes  # [n_types]
     pieces: Hashes  # [n_types, 2], from `hash_pieces`
     types: Ints  # [n_tokens]
+    document_starts: Ints  # [n_documents]: the first token of each
     cases: Ints  # [n_tokens]: the token's case where that is the writer's choice, else 0
     pos: Ints  # [n_tokens]: a number from 1 in `pos_names`, or 0
     taught: Bools  # [n_tokens]: whether the teacher read the token
@@ -41,6 +44,14 @@ class TaggedShard:
     def keys(self) -> list[str]:
         """The key of each word type."""
         return unpack_lines(self.key_text)
+
+    def conversations(self) -> Ints:
+        """Return the number of each token's conversation: its document, or a part of a long one."""
+        is_start = np.zeros(len(self.types), dtype=bool)
+        is_start[self.document_starts] = True
+        n_read = np.cumsum(self.types > 0)
+        places: Ints = n_read - np.maximum.accumulate(n_read * is_start)
+        return np.cumsum((self.types > 0) & (places % MAX_CONVERSATION_TOKENS == 0))
 
     def tags(self, label_names: Sequence[str]) -> Ints:
         """Return each token's BILOU tag, or -1 if the teacher did not read it."""

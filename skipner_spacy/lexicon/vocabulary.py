@@ -1,5 +1,6 @@
 """Choosing the words, word pairs and phrases that are worth counting."""
 
+import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from skipner_spacy.lexicon.tagged import TaggedCorpus, TaggedShard
 
 MAX_PHRASE_TOKENS = 8
 _N_BUCKETS = 2**24 - 3  # a prime
+
+_Reader = Callable[[TaggedShard], Hashes]
 
 
 @dataclass(frozen=True)
@@ -34,19 +37,33 @@ class Vocabulary:
 
 def choose_vocabulary(corpus: TaggedCorpus, settings: CountSettings) -> Vocabulary:
     """Return the most frequent words, word pairs and phrases that the settings allow."""
-    words, counts = most_frequent(
-        corpus, "words", word_hashes, settings.max_words, settings.min_count
+    by_mention = settings.count_by == "mentions"
+    n_conversations = (
+        0 if by_mention else sum(corpus.map("Counting conversations", _count_conversations))
     )
+
+    def choose(name: str, read: _Reader, limit: int, min_count: int) -> tuple[Hashes, Ints]:
+        least = min_count if by_mention else min(min_count, n_conversations)
+        hashes, counts = most_frequent(corpus, name, read, limit, least, by_mention=by_mention)
+        return hashes[counts >= min_count], counts[counts >= min_count]
+
+    words, counts = choose("words", word_hashes, settings.max_words, settings.min_count)
     if not len(words):
         raise ValueError(
-            f"No word occurs {settings.min_count} times in the text. "
+            f"No word occurs {settings.min_count} times in the text"
+            f"{'' if by_mention else ', and in as many conversations'}. "
             "Give more text, or lower the minimum count."
         )
-    pairs, _ = most_frequent(
-        corpus, "word pairs", pair_hashes, settings.max_word_pairs, settings.min_count
-    )
-    phrases, _ = most_frequent(
-        corpus, "phrases", phrase_hashes, settings.max_phrases, settings.min_phrase_count
+    if not by_mention and n_conversations < settings.min_count:
+        warnings.warn(
+            f"The text has fewer conversations ({n_conversations}) than the minimum count "
+            f"({settings.min_count}), so the lexicon keeps the words and names that all of them "
+            "have. If a file holds several calls, give each in a file of its own.",
+            stacklevel=2,
+        )
+    pairs, _ = choose("word pairs", pair_hashes, settings.max_word_pairs, settings.min_count)
+    phrases, _ = choose(
+        "phrases", _phrases_at_starts, settings.max_phrases, settings.min_phrase_count
     )
     word_index, phrase_index = index_of(words), index_of(phrases)
     word_keys: dict[int, str] = {}
@@ -82,32 +99,39 @@ def with_phrases(vocabulary: Vocabulary, keys: Iterable[str]) -> Vocabulary:
 def most_frequent(
     corpus: TaggedCorpus,
     name: str,
-    read: Callable[[TaggedShard], Hashes],
+    read: _Reader,
     limit: int,
     min_count: int,
+    *,
+    by_mention: bool,
 ) -> tuple[Hashes, Ints]:
     """Return up to `limit` of the most frequent hashes with their exact counts, in bounded memory.
+
+    `read` gives a hash or 0 for each token. A hash must occur in `min_count` conversations or, if
+    `by_mention`, so many times.
 
     A first pass counts into a fixed number of buckets. A hash is no more frequent than its bucket,
     so the second pass need only count the hashes in the fullest ones.
     """
     buckets = np.zeros(_N_BUCKETS, dtype=np.int64)
-    for hashes, counts in corpus.map(f"Surveying {name}", _tally, read):
-        np.add.at(buckets, hashes % _N_BUCKETS, counts)
+    for hashes, counts in corpus.map(f"Surveying {name}", _tally, read, by_mention):
+        np.add.at(buckets, hashes % _N_BUCKETS, counts[:, 1])
     full = np.sort(buckets[buckets >= min_count])[::-1]
     if len(full) > 3 * limit:
         min_count = full[3 * limit]
-    kept, totals = np.zeros(0, dtype=np.uint64), np.zeros(0, dtype=np.int64)
+    kept, totals = np.zeros(0, dtype=np.uint64), np.zeros((0, 2), dtype=np.int64)
     index = HashTable()
-    for hashes, counts in corpus.map(f"Counting {name}", _tally, read):
+    for hashes, counts in corpus.map(f"Counting {name}", _tally, read, by_mention):
         likely = buckets[hashes % _N_BUCKETS] >= min_count
         hashes, counts = hashes[likely], counts[likely]
         new = hashes[index.find(hashes) < 0]
         index.add(new, len(kept) + np.arange(len(new)))
-        kept, totals = np.concatenate([kept, new]), np.pad(totals, (0, len(new)))
+        kept, totals = np.concatenate([kept, new]), np.pad(totals, ((0, len(new)), (0, 0)))
         totals[index.find(hashes)] += counts
-    order = np.lexsort((kept, -totals))[: min(limit, np.count_nonzero(totals >= min_count))]
-    return kept[order], totals[order]
+    is_enough = totals[:, 1] >= min_count
+    kept, mentions = kept[is_enough], totals[is_enough, 0]
+    order = np.lexsort((kept, -mentions))[:limit]
+    return kept[order], mentions[order]
 
 
 def word_hashes(shard: TaggedShard) -> Hashes:
@@ -130,9 +154,27 @@ def phrase_hashes(shard: TaggedShard) -> Hashes:
     return hashes
 
 
-def _tally(shard: TaggedShard, read: Callable[[TaggedShard], Hashes]) -> tuple[Hashes, Ints]:
+def _count_conversations(shard: TaggedShard) -> int:
+    return int(shard.conversations()[-1])
+
+
+def _phrases_at_starts(shard: TaggedShard) -> Hashes:
+    hashes = np.zeros(len(shard.types), dtype=np.uint64)
+    hashes[shard.spans[:, 0]] = phrase_hashes(shard)
+    return hashes
+
+
+def _tally(shard: TaggedShard, read: _Reader, by_mention: bool) -> tuple[Hashes, Ints]:
+    """Return the distinct hashes, each with its mentions and its count towards the minimum."""
     hashes = read(shard)
-    return np.unique(hashes[hashes != 0], return_counts=True)
+    places = np.flatnonzero(hashes)
+    distinct, mentions = np.unique(hashes[places], return_counts=True)
+    counts = mentions
+    if not by_mention:
+        rows = index_of(distinct).find(hashes[places])
+        pairs = np.unique(shard.conversations()[places] * len(distinct) + rows)
+        counts = np.bincount(pairs % max(len(distinct), 1), minlength=len(distinct))
+    return distinct, np.column_stack([mentions, counts])
 
 
 class _Spellings(NamedTuple):

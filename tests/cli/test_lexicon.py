@@ -61,7 +61,10 @@ def test_any_pipeline_can_be_the_teacher():
     assert (phrases.label_names, phrases.keys) == (["FOOD"], [" rice"])
 
 
-@pytest.mark.parametrize(("option", "is_held"), [("", False), ("--min-count 4", True)])
+@pytest.mark.parametrize(
+    ("option", "is_held"),
+    [("", False), ("--min-count 2", False), ("--min-count 4 --set count_by=mentions", True)],
+)
 def test_the_minimum_count_keeps_rare_words_and_names_out(option, is_held):
     nlp = spacy.blank("xx")
     nlp.add_pipe("entity_ruler").add_patterns([{"label": "PER", "pattern": "Okonski"}])

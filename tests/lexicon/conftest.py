@@ -48,7 +48,7 @@ def text():
     def passage():
         fillers = {name: draw.choice(words) for name, words in classes.items()}
         words = draw.choice(FRAMES).format(**fillers).split()
-        words += [f"w{int(draw.paretovariate(0.5))}"] * (len(words) > 1)
+        words += [f"w{int(draw.paretovariate(0.5)) % 10_000}"] * (len(words) > 1)
         return Passage(" ".join(words), tuple(f"L{len(word)}" for word in words))
 
     documents = [[passage() for _ in range(50)] for _ in range(24)]
@@ -71,7 +71,9 @@ def count(tmp_path_factory, teacher):
         # So few buckets make words collide, and a count quick.
         with mock.patch.object(vocabulary, "_N_BUCKETS", 1009):
             return count_corpus(
-                corpus, taxonomy or {}, CountSettings(**{"min_count": 2} | settings)
+                corpus,
+                taxonomy or {},
+                CountSettings(**{"min_count": 2, "count_by": "mentions"} | settings),
             )
 
     return run

@@ -1,8 +1,10 @@
 import itertools
+import re
 from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
+import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -200,3 +202,45 @@ def test_another_language_is_split_by_its_own_rules(count):
 def test_too_little_text_is_refused(count):
     with pytest.raises(ValueError, match="No word occurs 2 times"):
         count([[Passage("just these words")]])
+
+
+def test_a_minimum_is_of_conversations(count, text):
+    expected = Counter(word for document in text.documents for word in set(all_words([document])))
+    mentions = Counter(all_words(text.documents))
+    found = count(text.documents, n_shards=2, count_by="conversations", min_count=3).vocabulary
+    assert dict(zip(found.words, found.counts.tolist(), strict=True)) == {
+        word: mentions[word] for word, n in expected.items() if n >= 3
+    }
+
+
+def test_a_name_from_one_call_is_left_out(count):
+    calls = [list(raw_passages([text] * 9)) for text in ("ask Ann", "ask Bob", "ask Bob")]
+    found = count(calls, count_by="conversations").vocabulary
+    assert (sorted(found.words), found.phrases) == (["ask", "bob"], [" bob"])
+
+
+def test_a_file_of_many_hours_counts_as_many_conversations(count):
+    lines = ["ask Ann"] * 9 + ["yes " * 100] * 130
+    assert count([list(raw_passages(lines))], count_by="conversations").vocabulary.words == ["yes"]
+
+
+def test_with_too_few_conversations_a_word_must_be_in_all(count):
+    calls = [list(raw_passages([text] * 9)) for text in ("ask Ann", "ask Bob")]
+    with pytest.warns(UserWarning, match=r"fewer conversations \(2\) than the minimum"):
+        assert count(calls, count_by="conversations", min_count=5).vocabulary.words == ["ask"]
+
+
+def test_long_numbers_and_email_addresses_are_kept_only_as_shapes(count, tmp_path):
+    nlp = spacy.blank("en")
+    pattern = [{"LOWER": {"IN": ["four", "one", "five", "nine"]}, "OP": "+"}]
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "NUMBER", "pattern": pattern}])
+    nlp.to_disk(tmp_path)
+    lines = [
+        "call 4155550134 or 415-555-0134 in 2019",
+        "four one five five five five nine",
+        "zoe@example.org or zoe dot quill at example dot org",
+    ]
+    found = count([list(raw_passages(lines))] * 3, annotators={"teacher": str(tmp_path)}).vocabulary
+    kept = " ".join([*found.words, *found.phrases])
+    assert not re.search("415|555|0134|four|five|zoe|quill", kept)
+    assert {"2019", "0000000000", "xxx@xxxxxxx.xxx"} <= set(found.words)
