@@ -34,11 +34,9 @@ def convert(
             raise ValueError(f"{output} is, or lies in, the input {path}. Choose another output.")
     labels = parse_label_map(label_map)
     nlp = blank_pipeline(lang)
-    docs = [
-        speech_form(doc) if speech else doc
-        for path in inputs
-        for doc in read_labelled(path, nlp, label_map=labels)
-    ]
+    docs = read_labelled(inputs, nlp, label_map=labels)
+    if speech:
+        docs = [speech_form(doc) for doc in docs]
     write_labelled(track(docs, "Writing", len(docs)), output)
     counts = Counter(ent.label_ for doc in docs for ent in doc.ents)
     entities = ", ".join(f"{n:,} {label}" for label, n in counts.most_common()) or "none"

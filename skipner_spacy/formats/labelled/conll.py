@@ -13,6 +13,7 @@ from skipner_spacy.core.conventions import IOB_UNSET, MARKED_LABELS
 from skipner_spacy.formats.labelled.docs import split_sequences
 from skipner_spacy.formats.labelled.problems import Problems
 from skipner_spacy.formats.labelled.tags import (
+    CHUNK_TAGS,
     UNKNOWN_TAG,
     Tagged,
     has_roles,
@@ -30,7 +31,8 @@ _MARKED_LABELS = re.compile(rf"# {MARKED_LABELS} = (.*)")
 _TOKEN_NUMBER = re.compile(r"\d+([-.]\d+)?")
 # The last column of CoNLL-U is a list of key=value pairs.
 _TAG_IN_LIST = re.compile(r"(?:^|\|)(?:ner?|name)=([^|]+)", re.IGNORECASE)
-_CHUNK_TAGS = frozenset(["B-NP", "I-NP", "B-VP", "I-VP", "B-NC", "I-NC"])
+# What Label Studio writes between a token and its tag, whose label may hold spaces.
+_EMPTY_COLUMNS = " -X- _ "
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,9 @@ def _split(line: str) -> list[str]:
     line = line.rstrip()
     if "\t" in line:
         return [cell.strip(" ") for cell in line.split("\t")]
+    if _EMPTY_COLUMNS in line:
+        word, _, tag = line.partition(_EMPTY_COLUMNS)
+        return [word.strip(" "), *_EMPTY_COLUMNS.split(), tag.strip(" ")]
     # A no-break space is part of its token.
     return [cell for cell in line.split(" ") if cell]
 
@@ -128,7 +133,7 @@ def _holds_places(cells: list[str]) -> bool:
 def _holds_tags(cells: Counter[str]) -> bool:
     """Whether a column is mostly tags, and not those of CoNLL-2003's phrase chunks."""
     n_tags = sum(n for cell, n in cells.items() if split_tag(cell))
-    n_chunks = sum(cells[tag] for tag in _CHUNK_TAGS)
+    n_chunks = sum(cells[tag] for tag in CHUNK_TAGS)
     return 2 * n_tags > cells.total() and 4 * n_chunks < n_tags
 
 

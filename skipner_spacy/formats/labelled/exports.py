@@ -1,6 +1,6 @@
 """The JSON and JSONL that labelling tools export."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
@@ -13,45 +13,52 @@ from skipner_spacy.core.conventions import IOB_UNSET, MARKED_LABELS
 from skipner_spacy.formats.json_values import list_items, read_json_values
 from skipner_spacy.formats.labelled.docs import join_docs
 from skipner_spacy.formats.labelled.offsets import Mention, set_mentions
-from skipner_spacy.formats.labelled.problems import Problems
-from skipner_spacy.formats.labelled.rows import RowToken, SpanRow, TagRow, read_row
+from skipner_spacy.formats.labelled.problems import NO_TEXT, Problems
+from skipner_spacy.formats.labelled.rows import Placed, RowToken, SpanRow, TagRow, read_rows
 from skipner_spacy.formats.labelled.tags import has_roles, tagged_doc
 from skipner_spacy.formats.tokenizer import MAX_CHUNK_CHARS, TurnTokenizer
 
-# Prodigy's screen that asks yes or no about one span, and nothing about the other tokens.
-_BINARY_VIEW = "ner"
 
-_Placed = tuple[SpanRow | TagRow, str]
+class Exports:
+    """Reads files that may repeat a text, and pools all the answers about it.
 
+    Prodigy saves a row each time that it shows a text. Doccano writes a file for each member of a
+    project, with the texts that others labelled too.
+    """
 
-def parse_export(text: str, name: str, nlp: Language, problems: Problems) -> Iterator[Doc]:
-    """Yield a doc for each row, or for each run of rows that share a `conversation`."""
-    values = list_items(read_json_values([text], name))
-    rows = ((read_row(value, place, problems), place) for place, value in values)
-    merged = _merge_repeats((row, place) for row, place in rows if row is not None)
-    for conversation, run in groupby(merged, lambda placed: placed[0].conversation):
-        docs = [
-            _tag_doc(row, place, nlp.vocab, problems)
-            if isinstance(row, TagRow)
-            else _span_doc(row, place, nlp, problems)
-            for row, place in run
-        ]
-        docs = [doc for doc in docs if len(doc)]
-        yield from [join_docs(docs)] if docs and conversation not in (None, "") else docs
+    def __init__(self, nlp: Language, problems: Problems) -> None:
+        self._nlp = nlp
+        self._problems = problems
+        self._firsts: dict[tuple[object, ...], SpanRow] = {}
 
+    def add(self, text: str, name: str) -> Iterator[Doc]:
+        """Read a file, and return its docs. Add all the files before you take a doc."""
+        rows = read_rows(list_items(read_json_values([text], name)), self._problems)
+        if not rows:
+            self._problems.add(NO_TEXT, name)
+        return self._docs([(row, place) for row, place in rows if not self._is_pooled(row)])
 
-def _merge_repeats(rows: Iterable[_Placed]) -> Iterable[_Placed]:
-    """Pool the answers about one text: Prodigy saves a row each time that it shows it."""
-    merged: dict[object, _Placed] = {}
-    for i, (row, place) in enumerate(rows):
-        if isinstance(row, TagRow) or row.input_hash is None:
-            merged[i] = row, place
-            continue
-        first, _ = merged.setdefault((row.input_hash, row.text), (row, place))
-        if first is not row and isinstance(first, SpanRow):
+    def _is_pooled(self, row: SpanRow | TagRow) -> bool:
+        """Add a row to an earlier one about the same text, if there is one."""
+        if isinstance(row, TagRow) or row.text_id is None:
+            return False
+        first = self._firsts.setdefault((row.text_id, row.text, row.conversation), row)
+        if first is not row:
             first.spans += row.spans
-            first.view_id = first.view_id if row.view_id == _BINARY_VIEW else row.view_id
-    return merged.values()
+            first.is_partial &= row.is_partial
+        return first is not row
+
+    def _docs(self, rows: list[Placed]) -> Iterator[Doc]:
+        """Yield a doc for each row, or for each run of rows that share a `conversation`."""
+        for conversation, run in groupby(rows, lambda placed: placed[0].conversation):
+            docs = [
+                _tag_doc(row, place, self._nlp.vocab, self._problems)
+                if isinstance(row, TagRow)
+                else _span_doc(row, place, self._nlp, self._problems)
+                for row, place in run
+            ]
+            docs = [doc for doc in docs if len(doc)]
+            yield from [join_docs(docs)] if docs and conversation not in (None, "") else docs
 
 
 def _tag_doc(row: TagRow, place: str, vocab: Vocab, problems: Problems) -> Doc:
@@ -75,16 +82,14 @@ def _span_doc(row: SpanRow, place: str, nlp: Language, problems: Problems) -> Do
         starts[row.sentence_starts] = 1
         doc.from_array([SENT_START], starts)
     unknown = [doc[i : i + 1] for i in set(row.unknown_tokens)]
-    doc.set_ents(
-        [], missing=unknown, default="missing" if row.view_id == _BINARY_VIEW else "outside"
-    )
+    doc.set_ents([], missing=unknown, default="missing" if row.is_partial else "outside")
     mentions = [
         Mention(span.start, span.end, label, span.text)
         for span in row.spans
         if span.answer == "accept"
         for label in span.labels
     ]
-    set_mentions(doc, mentions, place, problems, utf16=row.is_doccano)
+    set_mentions(doc, mentions, place, problems, utf16=row.counts_utf16)
     if row.marked_labels is not None:
         doc.user_data[MARKED_LABELS] = row.marked_labels
     return doc

@@ -3,6 +3,8 @@
 import warnings
 from collections import defaultdict
 
+NO_TEXT = "Files hold no labelled text"
+
 _N_SHOWN = 3
 
 

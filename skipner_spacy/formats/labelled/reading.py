@@ -11,9 +11,9 @@ from spacy.tokens import Doc, DocBin
 
 from skipner_spacy.formats.inputs import check_size, find_files, format_suffix, read_text
 from skipner_spacy.formats.labelled.conll import parse_conll
-from skipner_spacy.formats.labelled.exports import parse_export
+from skipner_spacy.formats.labelled.exports import Exports
 from skipner_spacy.formats.labelled.labels import LabelMap, map_labels
-from skipner_spacy.formats.labelled.problems import Problems
+from skipner_spacy.formats.labelled.problems import NO_TEXT, Problems
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _SUFFIXES = (
@@ -37,39 +37,40 @@ _ADVICE = {
 
 
 def read_labelled(
-    path: Path | str, nlp: Language, *, label_map: LabelMap | None = None
+    path: Path | str | list[Path], nlp: Language, *, label_map: LabelMap | None = None
 ) -> list[Doc]:
-    """Return the docs of a labelled file, or of all such files below a folder.
+    """Return the docs of a labelled file, of all such files below a folder, or of a list of either.
 
     `nlp` gives the vocab, and the tokens where a file has none. Whatever is left out or made
     unknown is reported in one warning for each cause.
     """
     problems = Problems()
-    docs = []
-    for file in find_files([Path(path)], _SUFFIXES):
-        found = list(_read_file(file, nlp, problems))
-        if not found:
-            problems.add("Files hold no labelled text", str(file))
-        docs += found
+    exports = Exports(nlp, problems)
+    paths = list(map(Path, path)) if isinstance(path, list) else [Path(path)]
+    files = [_read_file(file, nlp, exports, problems) for file in find_files(paths, _SUFFIXES)]
+    docs = [doc for file in files for doc in file]
     problems.warn()
     if not docs:
-        raise ValueError(f"{path}: found no labelled text.")
+        raise ValueError(f"{', '.join(map(str, paths))}: found no labelled text.")
     if label_map:
         for doc in docs:
             map_labels(doc, label_map)
     return docs
 
 
-def _read_file(path: Path, nlp: Language, problems: Problems) -> Iterable[Doc]:
+def _read_file(path: Path, nlp: Language, exports: Exports, problems: Problems) -> Iterable[Doc]:
     suffix = format_suffix(path)
     if suffix in _ADVICE:
         raise ValueError(f"{path}: labels are not read from {suffix} files. {_ADVICE[suffix]}")
     if suffix == ".spacy":
-        return _read_docbin(path, nlp, problems)
-    text = read_text(path)
-    if suffix in _JSON_SUFFIXES or _JSON_START.match(text):
-        return parse_export(text, str(path), nlp, problems)
-    return parse_conll(text.split("\n"), str(path), nlp.vocab, problems)
+        docs = _read_docbin(path, nlp, problems)
+    elif _JSON_START.match(text := read_text(path)) or suffix in _JSON_SUFFIXES:
+        return exports.add(text, str(path))
+    else:
+        docs = list(parse_conll(text.split("\n"), str(path), nlp.vocab, problems))
+    if not docs:
+        problems.add(NO_TEXT, str(path))
+    return docs
 
 
 def _read_docbin(path: Path, nlp: Language, problems: Problems) -> list[Doc]:

@@ -12,6 +12,8 @@ from skipner_spacy.formats.labelled.problems import Problems
 
 # spaCy's tag for a token whose label nobody knows.
 UNKNOWN_TAG = "-"
+# The commonest tags of phrase chunks, which look like those of entities.
+CHUNK_TAGS = frozenset(["B-NP", "I-NP", "B-VP", "I-VP", "B-NC", "I-NC"])
 
 _PREFIXED = re.compile(r"(?P<role>[BIMELSU])[-_](?P<label>.+)", re.IGNORECASE)
 _SUFFIXED = re.compile(r"(?P<label>.+)-(?P<role>[BIMELSU])")

@@ -166,3 +166,8 @@ def test_the_tokenizer_finds_the_same_tokens_again(sequences):
 def test_an_entity_must_fit_its_sequence():
     with pytest.raises(ValueError, match="does not fit in sequence 0"):
         make_doc(nlp.vocab, [["a"], ["b"]], [(0, 0, 2, "X")])
+
+
+def test_a_label_may_hold_spaces_in_label_studios_export():
+    [doc] = parse("-DOCSTART- -X- O\nMaria -X- _ B-First Name\nrang -X- _ O\nus -X- _ O\n\n")
+    assert entities(doc) == [("Maria", "First Name")]

@@ -54,6 +54,16 @@ ROWS = {
     },
     "doccano, an empty list beside": {"text": TEXT, "entities": [], "label": SPANS},
     "hugging face": {"tokens": TEXT.split(), "ner_tags": ["O", "B-PER", "I-PER", "O", "B-LOC"]},
+    "hugging face with POS and chunks": {
+        "tokens": TEXT.split(),
+        "tags": ["VB", "NNP", "NNP", "IN", "NNP"],
+        "labels": ["O", "B-PER", "I-PER", "O", "B-LOC"],
+    },
+    "label studio, an element named after another field": {
+        "data": {"text": "a title of some length", "ner": TEXT},
+        "annotations": [annotation()],
+    },
+    "label studio min, another field": {"ner": TEXT, "by": "web", "label": studio_values()},
     "spaces in spans": prodigy([(3, 12, "PER"), (14, 20, "LOC")]),
     "spaces in labels": prodigy([(4, 11, " PER"), (15, 20, "LOC ")]),
     "repeated span": prodigy(SPANS * 2),
@@ -125,6 +135,75 @@ def test_a_yes_to_one_span_says_nothing_of_the_rest(read):
     assert tags(read(prodigy(SPANS[:1], _view_id="ner"))[0]) == "?BI??"
 
 
+def test_a_yes_with_no_screen_named_is_told_by_its_score(read):
+    row = prodigy(SPANS[:1])
+    row["spans"][0]["score"] = 0.6
+    assert tags(read(row)[0]) == "?BI??"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        {"_view_id": "choice", "options": [{"id": "A"}], "accept": ["A"]},
+        {"_view_id": "blocks", "options": [{"id": "A"}], "accept": []},
+        {"_view_id": "classification", **prodigy(SPANS[:1])},
+        {"label": "COMPLAINT"},
+    ],
+)
+def test_answers_about_categories_are_skipped(read, question):
+    with pytest.warns(UserWarning, match=r"about categories.*\(1\): .*line 1"):
+        [doc] = read({"text": "tom left", "answer": "accept", **question}, prodigy())
+    assert entities(doc) == ENTITIES
+
+
+@pytest.mark.parametrize("is_folder", [True, False])
+def test_the_files_of_doccanos_members_give_each_text_once(tmp_path, is_folder):
+    for name, spans in (("admin", []), ("ann", SPANS), ("bob", SPANS[:1])):
+        rows = {"id": 1, "text": TEXT, "label": spans}, {"id": 2, "text": "oh", "label": []}
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    docs = read_labelled(tmp_path if is_folder else sorted(tmp_path.iterdir()), nlp)
+    assert list(map(tags, docs)) == ["OBIOB", "O"]
+
+
+def test_pos_tags_are_not_read_beside_a_row_with_no_entity(read):
+    assert (
+        tags(read({"tokens": ["oh", "yes"], "tags": ["UH", "UH"], "labels": ["O"] * 2})[0]) == "OO"
+    )
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        {**prodigy(), "annotator": None, "annotation_id": None},
+        {"data": {"text": TEXT}, "completions": [{"skipped": True, "result": []}]},
+    ],
+)
+def test_imported_labels_and_skipped_tasks_are_not_gold(read, task):
+    with pytest.warns(UserWarning, match=r"no annotation .*\(1\)"):
+        assert len(read(task, prodigy())) == 1
+
+
+def test_other_tasks_show_which_field_was_labelled(read):
+    empty = {"by": "web", "ner": "oh yes", "annotation_id": 1}
+    docs = read(empty, {**empty, "ner": TEXT, "label": studio_values()})
+    assert [doc.text for doc in docs] == ["oh yes", TEXT]
+
+
+@pytest.mark.parametrize("key", ["text", "said"])
+@pytest.mark.parametrize("is_min", [False, True])
+def test_a_dialogue_is_one_doc_with_a_sequence_for_each_paragraph(read, key, is_min):
+    data = {"dialogue": [{"author": "A", key: "hi 😀"}, {"author": "B", key: TEXT}]}
+    values = [
+        {"start": "1", "end": "1", "startOffset": a, "endOffset": b, "text": TEXT[a:b]}
+        | {"paragraphlabels": [label]}
+        for a, b, label in SPANS
+    ]
+    results = [{"type": "paragraphlabels", "to_name": "d", "value": value} for value in values]
+    full = {"data": data, "annotations": [{"result": results}]}
+    [doc] = read(data | {"label": values, "annotation_id": 1} if is_min else full)
+    assert (doc.text, entities(doc)) == (f"hi 😀\n\n{TEXT}", ENTITIES)
+
+
 def test_prodigys_passes_over_one_text_are_pooled(read):
     [doc] = read(*(prodigy([span], _input_hash=7, _view_id="ner_manual") for span in SPANS))
     assert entities(doc) == ENTITIES
@@ -181,6 +260,7 @@ def test_impossible_offsets_are_counted(read, start, end):
     [
         ({"tokens": ["a"], "ner_tags": [0]}, "the tag 0 is a number. Replace the numbers with"),
         ({"tokens": ["a", "b"], "ner_tags": ["O"]}, "2 tokens but 1 tags"),
+        ({"tokens": ["a", "b"], "tags": ["DT", "NN"]}, "only DT, NN. Put the entity tags"),
         ({"text": "a"}, "no entities among the keys text"),
         ({"text": "a", "label": ["positive"]}, "needs a start, an end and a label"),
         ({"text": "a", "label": [[0, 1, 7]]}, "valid string"),
@@ -189,7 +269,7 @@ def test_impossible_offsets_are_counted(read, start, end):
         (prodigy(tokens=[{"start": 0, "end": 99}]), "does not fit the text"),
         ({"data": {"a": "x", "b": "y"}, "annotations": [annotation()]}, "among the fields"),
         (
-            {"data": {}, "annotations": [{"result": [{"type": "paragraphlabels"}]}]},
+            {"data": {}, "annotations": [{"result": [{"type": "hypertextlabels"}]}]},
             "cannot be read",
         ),
         ("text", "expected an object"),
