@@ -62,9 +62,8 @@ class Task:
             if isinstance(value, str):
                 texts[key] = [value]
             elif _is_objects(value) and not _has_labels(value):
-                for inner in value[0]:
-                    if all(isinstance(each.get(inner), str) for each in value):
-                        texts[f"{key}.{inner}"] = [each[inner] for each in value]
+                for inner in {k: 0 for each in value for k in each if isinstance(each[k], str)}:
+                    texts[f"{key}.{inner}"] = [str(each.get(inner) or "") for each in value]
         return texts
 
 
@@ -122,13 +121,13 @@ def count_quotes(tasks: Iterable[Task]) -> Counter[str]:
 
 
 def _is_quoted(span: dict[str, Any], paragraphs: list[str]) -> bool:
-    quote, start = span.get("text"), span.get("startOffset", span.get("start"))
-    if not (quote and isinstance(quote, str) and isinstance(start, int)):
-        return False
-    number = str(span.get("start")) if "startOffset" in span else "0"
-    if not number.isdecimal() or int(number) >= len(paragraphs):
-        return False
-    return paragraphs[int(number)].startswith(quote, start)
+    first: Any = span.get("start")
+    place = (first, span["startOffset"]) if "startOffset" in span else (0, first)
+    try:
+        number, start = map(int, place)
+        return bool(span["text"]) and paragraphs[number].startswith(span["text"], start)
+    except (LookupError, OverflowError, TypeError, ValueError):
+        return False  # The span has no text of its own, or a fault that is named later.
 
 
 def task_fields(task: Task, n_quotes: Counter[str], place: str) -> dict[str, Any]:

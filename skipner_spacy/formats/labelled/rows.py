@@ -1,10 +1,13 @@
 """The JSON rows of Prodigy, Doccano, Label Studio and Hugging Face, brought to one shape."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import (
+    AfterValidator,
     AliasChoices,
     BaseModel,
     Field,
@@ -25,7 +28,11 @@ from skipner_spacy.formats.labelled.tags import CHUNK_TAGS, has_roles, split_tag
 
 # With a limit on its length, pydantic also refuses a string that holds half a surrogate pair.
 Text = Annotated[str, Field(min_length=0)]
-Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Label = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1),
+    AfterValidator(partial(unicodedata.normalize, "NFKC")),
+]
 
 _SPAN_KEYS = ("spans", "entities", "label", "labels")
 _TAG_KEYS = ("ner_tags", "tags", "labels")

@@ -66,6 +66,7 @@ ROWS = {
     "label studio min, another field": {"ner": TEXT, "by": "web", "label": studio_values()},
     "spaces in spans": prodigy([(3, 12, "PER"), (14, 20, "LOC")]),
     "spaces in labels": prodigy([(4, 11, " PER"), (15, 20, "LOC ")]),
+    "wide letters in labels": prodigy([(4, 11, "ＰＥＲ"), (15, 20, "LOC")]),
     "repeated span": prodigy(SPANS * 2),
 }
 
@@ -192,7 +193,7 @@ def test_other_tasks_show_which_field_was_labelled(read):
 @pytest.mark.parametrize("key", ["text", "said"])
 @pytest.mark.parametrize("is_min", [False, True])
 def test_a_dialogue_is_one_doc_with_a_sequence_for_each_paragraph(read, key, is_min):
-    data = {"dialogue": [{"author": "A", key: "hi 😀"}, {"author": "B", key: TEXT}]}
+    data = {"dialogue": [{"author": "A", key: "hi 😀"}, {"author": "B", key: TEXT}, {key: None}]}
     values = [
         {"start": "1", "end": "1", "startOffset": a, "endOffset": b, "text": TEXT[a:b]}
         | {"paragraphlabels": [label]}
@@ -201,7 +202,7 @@ def test_a_dialogue_is_one_doc_with_a_sequence_for_each_paragraph(read, key, is_
     results = [{"type": "paragraphlabels", "to_name": "d", "value": value} for value in values]
     full = {"data": data, "annotations": [{"result": results}]}
     [doc] = read(data | {"label": values, "annotation_id": 1} if is_min else full)
-    assert (doc.text, entities(doc)) == (f"hi 😀\n\n{TEXT}", ENTITIES)
+    assert (doc.text, entities(doc)) == (f"hi 😀\n\n{TEXT}\n\n", ENTITIES)
 
 
 def test_prodigys_passes_over_one_text_are_pooled(read):
