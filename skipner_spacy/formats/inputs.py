@@ -1,6 +1,7 @@
 """Finding the files that a user names, and reading them as text."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -31,6 +32,19 @@ def format_suffix(path: Path) -> str:
     """Return the lower-case suffix that names a file's format: `.vtt` for `Call.VTT.gz`."""
     suffix = path.suffix.lower()
     return Path(path.stem).suffix.lower() if suffix in _DECOMPRESSORS else suffix
+
+
+def is_pipe(path: Path) -> bool:
+    """Whether `path` is standard input, a named pipe or anything else that can be read once."""
+    return path == STDIN or not path.is_file()
+
+
+def check_encoding(encoding: str | None) -> None:
+    """Raise unless Python knows the encoding. `None` stands for UTF-8."""
+    try:
+        codecs.lookup(encoding or "utf-8")
+    except LookupError as error:
+        raise ValueError(f"{encoding!r} is not an encoding. Try cp1252 or utf-16.") from error
 
 
 def find_files(paths: Iterable[Path], suffixes: Collection[str] | None = None) -> list[Path]:

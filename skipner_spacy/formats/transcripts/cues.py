@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from datetime import datetime
+from typing import Any, NamedTuple
 
 # [hours:]minutes:seconds[.fraction]
 CLOCK = r"(?:\d{1,4}:)?\d{1,4}:\d\d?(?:[.,]\d{1,9})?"
@@ -24,6 +25,14 @@ class Cue:
     channel: str | None = None
     # Whether a new turn begins here even if the speaker is the same, or unknown.
     opens_turn: bool = False
+    # The date and time of the start, where the source has dates.
+    timestamp: datetime | None = None
+    # The other columns of the source's row.
+    meta: dict[str, Any] | None = None
+    # The line of the source on which the cue's caption, row or JSON value begins.
+    line: int = 0
+    # The cue's number in the order of the source.
+    index: int = 0
 
 
 class Conversation(NamedTuple):
@@ -31,6 +40,7 @@ class Conversation(NamedTuple):
 
     name: str | None
     cues: Iterable[Cue]
+    language: str | None = None
 
 
 def to_seconds(value: object) -> float | None:

@@ -44,7 +44,7 @@ def read_transcript_file(
 ) -> Iterator[Doc]:
     """Yield a doc for each conversation in one file that holds any speech."""
     file = os.fsencode(path).decode(errors="replace")  # A name need not be UTF-8, but output is.
-    for name, cues in read_conversations(path, format=format, columns=columns):
+    for name, cues, _ in read_conversations(path, format=format, columns=columns):
         data = lay_out(cues, file, name)
         if not data["text"]:
             continue

@@ -35,14 +35,19 @@ def check_format(format: str | None) -> None:
 
 
 def read_conversations(
-    path: Path, *, format: str | None, columns: Mapping[str, str] | None
+    path: Path,
+    *,
+    format: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    may_quote: bool = True,
 ) -> Iterator[Conversation]:
     """Yield each conversation in a file, its cues as `mark_turns` gives them.
 
     The rows of one conversation are brought together wherever in the file they stand.
     """
     conversations: dict[str | None, list[Cue]] = {}
-    for name, cues in _read_runs(path, format, columns or {}, is_held=True):
+    for name, cues, _ in _read_runs(path, format, columns or {}, is_held=True):
         conversations.setdefault(name, []).extend(cues)
     for name in list(conversations):
         yield Conversation(name, mark_turns(conversations.pop(name)))
@@ -55,7 +60,7 @@ def read_turn_texts(path: Path) -> Iterator[Iterator[str]]:
     and a conversation whose rows lie apart comes once for each run of them. Lines without times
     keep their line ends.
     """
-    for _, cues in _read_runs(path, None, {}, is_held=False):
+    for _, cues, _ in _read_runs(path, None, {}, is_held=False):
         yield _join_turns(mark_turns(cues))
 
 
