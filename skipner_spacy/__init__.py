@@ -4,16 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from skipner_spacy.formats.transcripts.docs import read_transcripts
+    from skipner_spacy.conversations.live import LiveConversation
+    from skipner_spacy.conversations.sources import read_transcripts
     from skipner_spacy.formats.transcripts.timeline import Timeline, add_extensions
 
-__all__ = ["Timeline", "add_extensions", "read_transcripts"]
+__all__ = ["LiveConversation", "Timeline", "add_extensions", "read_transcripts"]
 
 # spaCy imports this package whenever it starts, so a name's module is loaded on first use.
 _MODULES = {
+    "LiveConversation": "conversations.live",
     "Timeline": "formats.transcripts.timeline",
     "add_extensions": "formats.transcripts.timeline",
-    "read_transcripts": "formats.transcripts.docs",
+    "read_transcripts": "conversations.sources",
 }
 
 

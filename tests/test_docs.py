@@ -55,7 +55,14 @@ def checkout(tmp_path, monkeypatch):
         shutil.copytree(ROOT / name, tmp_path / name)
     monkeypatch.chdir(tmp_path)
     # A library may catch an ordinary error and go on, but not this one.
-    monkeypatch.setattr(socket, "getaddrinfo", lambda *args, **_: pytest.fail(f"network: {args}"))
+    resolve = socket.getaddrinfo
+
+    def only_loopback(host, *args, **options):
+        if host != "127.0.0.1":
+            pytest.fail(f"network: {host}")
+        return resolve(host, *args, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
 
 
 @pytest.mark.parametrize(
@@ -66,6 +73,7 @@ def checkout(tmp_path, monkeypatch):
         ("docs/training.md", True),
         ("docs/lexicons.md", True),
         ("docs/replacing-ner.md", True),
+        ("docs/live.md", False),
     ],
 )
 def test_the_examples_run_and_print_what_the_page_shows(checkout, capsys, page, runs_commands):
@@ -142,6 +150,7 @@ def test_the_api_reference_has_the_names_and_parameters_of_the_code():
     nlp = spacy.blank("en")
     [doc] = skipner_spacy.read_transcripts(ROOT / "assets/transcripts/call.vtt", nlp)
     made = [nlp.add_pipe("skipner_crf"), skipner_spacy.Timeline(doc), open_lexicon("builtin")]
+    made.append(skipner_spacy.LiveConversation(nlp))
     instances = {type(instance): instance for instance in made}
     for owner, entries in api_reference().items():
         assert entries

@@ -6,11 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich import box
-from rich.console import Console
 from rich.table import Table
 
-from skipner_spacy.cli.console import track
-from skipner_spacy.cli.options import LabelMapOption, ModelOption, SpeechOption, parse_label_map
+from skipner_spacy.cli.console import PlainConsole, show, track
+from skipner_spacy.cli.options import (
+    LabelMapOption,
+    LabelSetOption,
+    ModelOption,
+    SpeechOption,
+    parse_label_map,
+)
 
 if TYPE_CHECKING:
     from skipner_spacy.training.evaluation import Evaluation, Mistake
@@ -19,6 +24,7 @@ if TYPE_CHECKING:
 def evaluate(
     data: Annotated[Path, typer.Argument(help="A labelled file, or a folder of them.")],
     model: ModelOption = None,
+    label_set: LabelSetOption = None,
     speech: SpeechOption = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
     errors: Annotated[bool, typer.Option("--errors", help="List the errors in context.")] = False,
@@ -31,6 +37,7 @@ def evaluate(
     label_map: LabelMapOption = None,
 ) -> None:
     """Score a pipeline on labelled data."""
+    from skipner_spacy.conversations.settings import configure
     from skipner_spacy.formats.labelled import read_labelled
     from skipner_spacy.formats.labelled.speech import speech_form
     from skipner_spacy.pipeline.loading import load_pipeline
@@ -38,6 +45,7 @@ def evaluate(
 
     labels = parse_label_map(label_map)
     nlp = load_pipeline(model)
+    configure(nlp, {"label_set": label_set and label_set.value})
     docs = read_labelled(data, nlp, label_map=labels)
     if speech:
         docs = [speech_form(doc) for doc in docs]
@@ -48,7 +56,7 @@ def evaluate(
         print(json.dumps(evaluation.to_json(errors=errors), indent=2))
         return
     for mistake in evaluation.errors if errors else []:
-        print(_describe(mistake))
+        show(_describe(mistake))
     print_scores(evaluation)
 
 
@@ -70,7 +78,7 @@ def print_scores(evaluation: "Evaluation") -> None:
             f"{score.n_predicted:,}",
         )
     table.caption = f"Intervals of F1 from resampling {len(evaluation.counts):,} {evaluation.unit}s"
-    Console(markup=False, emoji=False, highlight=False).print(table)
+    PlainConsole().print(table)
 
 
 def _describe(mistake: "Mistake") -> str:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from skipner_spacy.cli.options import ModelOption
+from skipner_spacy.cli.console import show
+from skipner_spacy.cli.options import LabelSetOption, ModelOption
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
@@ -25,20 +26,23 @@ def explain(
     ] = None,
     top: Annotated[int, typer.Option(min=1, help="How many features to show on each side.")] = 8,
     model: ModelOption = None,
+    label_set: LabelSetOption = None,
 ) -> None:
     """Show the features for and against an entity."""
     from spacy.tokens import Span
 
+    from skipner_spacy.conversations.settings import configure
     from skipner_spacy.pipeline.loading import find_pipe, load_pipeline
 
     nlp = load_pipeline(model)
+    configure(nlp, {"label_set": label_set and label_set.value})
     pipe, doc = find_pipe(nlp), nlp(text)
     spans = _find(doc, span) if span else [ent for ent in doc.ents if ent.label_ in pipe.labels]
     if not spans:
-        print("No entities were found. Give --span to see why some words are not one.")
+        show("No entities were found. Give --span to see why some words are not one.")
     for number, found in enumerate(spans):
         tried = Span(doc, found.start, found.end, label or found.label_)
-        print("\n" * bool(number) + pipe.explain(tried, against=against).format(top))
+        show("\n" * bool(number) + pipe.explain(tried, against=against).format(top))
 
 
 def _find(doc: "Doc", words: str) -> list["Span"]:

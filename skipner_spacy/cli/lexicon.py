@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from skipner_spacy.cli.console import console, track
+from skipner_spacy.cli.console import console, show, track
 from skipner_spacy.cli.options import (
     JobsOption,
     LangOption,
@@ -129,7 +129,7 @@ def similar(
     opened = open_lexicon(name)
     for word in words:
         neighbours = (f"{other} {cosine:.2f}" for other, cosine in opened.similar(word, top))
-        print(f"{word}: {', '.join(neighbours)}")
+        show(f"{word}: {', '.join(neighbours)}")
 
 
 @lexicon.command()

@@ -1,6 +1,7 @@
 """The list of commands, and the one place where an error becomes a message."""
 
 import logging
+import signal
 import sys
 import warnings
 
@@ -28,6 +29,11 @@ def skipner() -> None:
     """Find names in conversations."""
 
 
+class _ConsoleHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        console.print(self.format(record))
+
+
 def main() -> None:
     # Results are UTF-8 in any locale. A path that is not keeps its own bytes.
     sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]
@@ -37,8 +43,10 @@ def main() -> None:
     # joblib replaces a worker whose memory has grown, as ours do when they load a model.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
     logger = logging.getLogger("skipner_spacy")
-    logger.addHandler(logging.StreamHandler())
+    logger.addHandler(_ConsoleHandler())
     logger.setLevel(logging.INFO)
+    # An exception lets each command remove its drafts and scratch files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="skipner")
     except (ValueError, OSError) as error:

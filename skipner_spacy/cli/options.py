@@ -3,6 +3,7 @@
 import importlib.util
 import json
 from contextlib import AbstractContextManager, nullcontext
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,6 +14,18 @@ from skipner_spacy.formats.inputs import format_suffix
 if TYPE_CHECKING:
     from spacy.language import Language
 
+
+class LabelSet(StrEnum):
+    names = "names"
+    ontonotes = "ontonotes"
+    personal = "personal"
+    all = "all"
+
+
+LabelSetOption = Annotated[
+    LabelSet | None,
+    typer.Option(help="The kinds of entity to find.", show_default="the model's own setting"),
+]
 ModelOption = Annotated[
     str | None,
     typer.Option(

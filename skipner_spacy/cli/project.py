@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from skipner_spacy.cli.console import console, track
+from skipner_spacy.cli.console import console, show, track
 from skipner_spacy.cli.evaluate import print_scores
 from skipner_spacy.cli.options import JobsOption, SchedulerOption, count_jobs, workers
 
@@ -63,7 +63,7 @@ def step(
             steps.train(work, track=track)
         case Step.EVALUATE:
             for model, evaluation in steps.evaluate(work, track=track).items():
-                print(f"{work / model}:")
+                show(f"{work / model}:")
                 print_scores(evaluation)
         case Step.PACKAGE:
             console.print(f"Built {packaging.package(work)}")

@@ -2,7 +2,7 @@
 
 import importlib.util
 
-from skipner_spacy.cli.console import console, track
+from skipner_spacy.cli.console import console, show, track
 from skipner_spacy.cli.options import JobsOption, SchedulerOption, workers
 from skipner_spacy.cli.project import RecipeArgument, WorkArgument, print_terms
 
@@ -28,5 +28,5 @@ def report(
         chapters = run_report(checked, work, n_jobs=n_jobs, track=track)
     for section in (section for chapter in chapters for section in chapter.sections):
         for claim in section.claims:
-            print(f"{claim.verdict:>14}: {claim.text} {claim.evidence}")
+            show(f"{claim.verdict:>14}: {claim.text} {claim.evidence}")
     console.print(f"Wrote {work / FOLDER / PAGE_FILE} and {JSON_FILE} beside it.")

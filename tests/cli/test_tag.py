@@ -18,6 +18,7 @@ from typer.testing import CliRunner
 from skipner_spacy import Timeline
 from skipner_spacy.cli.main import app
 from skipner_spacy.conversations import batch as tagging
+from skipner_spacy.conversations import pieces
 from skipner_spacy.formats.labelled import read_labelled
 from skipner_spacy.formats.output import get_writer
 
@@ -74,6 +75,11 @@ def test_a_row_says_who_named_what_and_when(tag):
         "start": 5.1,
         "end": 11.4,
         "context": "stuck in chicago so we didn't get to los angeles until after midnight",
+        "value": None,
+        "entity": "los angeles",
+        "id": None,
+        "timestamp": None,
+        "meta": {},
     }
 
 
@@ -97,7 +103,10 @@ def test_no_pipeline_can_put_a_note_or_a_change_of_speaker_in_an_entity(tag, tex
 
 def test_csv_has_the_rows_of_jsonl(tag):
     table = csv.DictReader(io.StringIO(tag(CALL, "--format", "csv").stdout))
-    expected = [{k: "" if v is None else str(v) for k, v in row.items()} for row in rows(tag(CALL))]
+    expected = [
+        {key: "" if value is None else str(value) for key, value in row.items() if key != "meta"}
+        for row in rows(tag(CALL))
+    ]
     assert list(table) == expected
 
 
@@ -260,6 +269,9 @@ class TestWithTheCRF:
         (["a.txt", "-o", "a.xlsx"], "give --format"),
         (["a.txt", "-o", "a.csv.gz", "-f", "csv"], "not compressed"),
         (["a.txt", "--input-format", "docx"], "not a transcript format"),
+        (["a.txt", "--date", "1/2/25"], "is not a date"),
+        (["a.txt", "--encoding", "utf-9"], "is not an encoding"),
+        (["a.txt", "--label-set", "all"], "Leave out --label-set"),
         (["a.txt", "--threshold", "0.3"], "no skipner_crf component"),
     ],
 )
@@ -285,6 +297,80 @@ def test_processes_keep_the_order_and_go_on_past_a_bad_file(skipner, model, tmp_
     assert "040.txt, line 1: not UTF-8" in result.stderr
     assert "98 tagged, 1 empty, 1 failed" in result.stderr
     assert result.returncode == 1
+
+
+def test_a_folders_earlier_results_are_passed_over_and_counted(tag):
+    write_calls(Path("calls"), 1)
+    Path("calls/001.txt").write_text("no name")
+    expected = rows(tag("calls"))
+    names = ["a.jsonl", "b.csv", "c.txt", "prodigy.jsonl", "doccano.jsonl", "conll.txt"]
+    for name in names:
+        format = ["-f", Path(name).stem] if len(Path(name).stem) > 1 else []
+        assert tag("calls/001.txt", "calls/000.txt", "-o", f"calls/{name}", *format).exit_code == 0
+    with pytest.warns(UserWarning, match=r"Passed over 6 file.* earlier results"):
+        assert rows(tag("calls")) == expected
+        assert tag("calls", "-o", "calls/b.csv").exit_code == 0
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "text", "conll", "html", "prodigy", "doccano"])
+def test_no_control_character_reaches_results_or_messages(tag, format):
+    trick = "\x1b]0;TITLE\x07\x9b31m\x7f"
+    header = f"call,speaker,text,{trick}"
+    Path(f"{trick}.csv").write_text(f"{header}\n{trick},{trick},begin {trick} end,{trick}")
+    Path(f"{trick}.json").write_text("{")
+    result = tag(".", "-f", format)
+    assert "TITLE" in result.stdout
+    assert "TITLE" in result.stderr
+    assert not set("\x1b\x07\x9b\x7f") & set(result.stdout + result.stderr)
+    if format == "jsonl":
+        assert rows(result)[0]["speaker"] == trick
+
+
+def test_only_the_foreign_conversation_of_a_file_is_refused(tag):
+    spanish = "Hola, gracias por llamar desde paris, ahora estoy buscando su cuenta pero no puedo"
+    Path("a.csv").write_text(f'call,text\n1,"{spanish}"\n2,hi tom')
+    result = tag("a.csv")
+    assert ([row["text"] for row in rows(result)], result.exit_code) == (["tom"], 1)
+    assert "conversation '1': its words look like Spanish" in result.stderr
+    assert [row["text"] for row in rows(tag("a.csv", "--any-language"))] == ["paris", "tom"]
+
+
+class TestInPieces:
+    @pytest.mark.parametrize("format", ["jsonl", "csv", "text", "conll", "prodigy"])
+    def test_the_output_is_that_of_the_whole(self, tag, monkeypatch, format):
+        Path("a.txt").write_text("Ann: we left los angeles with tom\nBob: at wells fargo\n" * 40)
+        whole = tag("a.txt", "-f", format).stdout
+        monkeypatch.setattr(pieces, "PIECE_CHARS", 300)
+        assert tag("a.txt", "-f", format).stdout == whole
+
+    @pytest.mark.parametrize("gap", [" ", "\n", " [a los angeles b] "])
+    def test_a_turn_of_any_length_loses_no_entity(self, tag, monkeypatch, gap):
+        Path("a.txt").write_text(f"los angeles wells{gap[:1]}fargo{gap}" * 300)
+
+        def found():
+            return [(row["text"], row["start_char"], row["end_char"]) for row in rows(tag("a.txt"))]
+
+        whole = found()
+        monkeypatch.setattr(pieces, "PIECE_CHARS", 500)
+        assert found() == whole
+        assert len(whole) == 600
+
+    def test_a_docbin_has_a_doc_for_each_piece(self, tag, nlp, monkeypatch):
+        monkeypatch.setattr(pieces, "PIECE_CHARS", 10)
+        tag("-", "-o", "a.spacy", input="Ann: hello tom\nBob: paris")
+        docs = DocBin(store_user_data=True).from_disk("a.spacy").get_docs(nlp.vocab)
+        assert [(doc.text, Timeline(doc).start_char) for doc in docs] == [
+            ("hello tom", 0),
+            ("paris", 11),
+        ]
+
+    def test_a_file_that_fails_late_leaves_no_rows(self, tag, monkeypatch):
+        monkeypatch.setattr(pieces, "PIECE_CHARS", 5_000)
+        Path("a.txt").write_bytes(b"Ann: hello there from paris\nBob: yes\n" * 9_000 + b"\xe9")
+        Path("b.txt").write_text("tom")
+        result = tag("a.txt", "b.txt")
+        assert ([row["file"] for row in rows(result)], result.exit_code) == (["b.txt"], 1)
+        assert "1 tagged, 0 empty, 1 failed. Entities: 1." in result.stderr
 
 
 def test_a_dead_worker_is_an_error(model, tmp_path):

@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, DocBin
 
+from skipner_spacy.formats.control_characters import replace_controls
 from skipner_spacy.formats.labelled.conll import format_conll
 from skipner_spacy.formats.output import page, review, tables, terminal
+from skipner_spacy.formats.transcripts.timeline import Timeline
 
 
 class Writer(NamedTuple):
@@ -20,27 +22,52 @@ class Writer(NamedTuple):
     join: Callable[[Iterable[Any]], Iterable[str | bytes]] = iter
     # Whether `render` reads `doc.spans[review.CANDIDATES]`.
     uses_candidates: bool = False
+    # Whether the output is the same however small the pieces of a conversation are.
+    streams: bool = False
 
 
-def _to_docbin(doc: Doc) -> DocBin:
-    return DocBin(store_user_data=True, docs=[doc])
+def _to_docbin(doc: Doc) -> bytes:
+    return DocBin(store_user_data=True, docs=[doc]).to_bytes()
 
 
-def _join_docbins(parts: Iterable[DocBin]) -> Iterator[bytes]:
+def _join_docbins(parts: Iterable[bytes]) -> Iterator[bytes]:
     merged = DocBin(store_user_data=True)
     for part in parts:
-        merged.merge(part)
+        merged.merge(DocBin(store_user_data=True).from_bytes(part))
     yield merged.to_bytes()
 
 
-def get_writer(format: str, *, colour: bool = False) -> Writer:
-    """Return the writer of a format; `colour` adds terminal colours to `text`."""
+def _render_conll(doc: Doc) -> tuple[tuple[str, str | None], bool, str]:
+    timeline = Timeline(doc)
+    source = timeline.file, timeline.conversation
+    return source, not timeline.start_char, replace_controls(format_conll(doc))
+
+
+def _join_conll(parts: Iterable[tuple[object, bool, str]]) -> Iterator[str]:
+    """Keep `-DOCSTART-` only where the conversation changes."""
+    previous = None
+    for source, is_first, text in parts:
+        yield text if is_first or source != previous else text.partition("\n\n")[2]
+        previous = source
+
+
+def _join_page(parts: Iterable[Any]) -> Iterator[str]:
+    return map(replace_controls, page.join_page(parts))
+
+
+def get_writer(format: str, *, colour: bool = False, is_live: bool = False) -> Writer:
+    """Return the writer of a format.
+
+    `colour` adds terminal colours to `text`. `is_live` says that rows must not wait for later ones.
+    """
+    join_csv = tables.join_live_csv if is_live else tables.join_csv
+    render_text = partial(terminal.render_text, colour=colour)
     return {
-        "jsonl": Writer(tables.render_jsonl),
-        "csv": Writer(tables.render_csv, tables.join_csv),
-        "html": Writer(page.render_conversation, page.join_page),
-        "text": Writer(partial(terminal.render_text, colour=colour)),
-        "conll": Writer(format_conll),
+        "jsonl": Writer(tables.render_jsonl, streams=True),
+        "csv": Writer(tables.render_csv, join_csv, streams=True),
+        "html": Writer(page.render_conversation, _join_page),
+        "text": Writer(render_text, partial(terminal.join_text, colour=colour), streams=True),
+        "conll": Writer(_render_conll, _join_conll, streams=True),
         "spacy": Writer(_to_docbin, _join_docbins),
         "prodigy": Writer(review.render_prodigy, review.join_tasks, uses_candidates=True),
         "doccano": Writer(review.render_doccano, review.join_tasks, uses_candidates=True),

@@ -5,9 +5,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from skipner_spacy.core.conventions import BREAK
+from skipner_spacy.formats.extensions import attribute_reader, extension_key
 from skipner_spacy.formats.transcripts.timeline import Said, Timeline
 
 # A longer turn, such as all of a file with no speakers, is cut for reading and labelling.
@@ -19,6 +20,11 @@ class Mention(NamedTuple):
     end_char: int
     label: str
     confidence: float | None
+    value: str | None = None
+    # The name that all the mentions of its entity share.
+    entity: str | None = None
+    # Its id in a catalogue, or that of the rule that found it.
+    id: str | None = None
 
 
 class Passage(NamedTuple):
@@ -40,13 +46,21 @@ class Passage(NamedTuple):
 
 
 def find_mentions(doc: Doc) -> list[Mention]:
-    """Return the doc's entities, with their confidence where the pipeline gives one."""
-    has_confidence = Span.has_extension("confidence")
+    """Return the doc's entities, with what the pipeline says of each."""
+    confidence_of, value_of = attribute_reader("confidence"), attribute_reader("value")
     mentions = []
     for ent in doc.ents:
-        value = ent._.confidence if has_confidence else None
-        confidence = None if value is None else round(float(value), 4)
-        mentions.append(Mention(ent.start_char, ent.end_char, ent.label_, confidence))
+        confidence, value = confidence_of(ent), value_of(ent)
+        mention = Mention(
+            ent.start_char,
+            ent.end_char,
+            ent.label_,
+            None if confidence is None else round(float(confidence), 4),
+            None if value is None else str(value),
+            doc.user_data.get(extension_key("entity", ent)),
+            ent.kb_id_ or ent.id_ or None,
+        )
+        mentions.append(mention)
     return mentions
 
 

@@ -23,7 +23,7 @@ Task = tuple[float, str]
 def render_prodigy(doc: Doc) -> list[Task]:
     tasks = []
     for passage, meta in _describe(doc):
-        spans = [{"start": a, "end": b, "label": label} for a, b, label, _ in passage.mentions]
+        spans = [{"start": a, "end": b, "label": label} for a, b, label, *_ in passage.mentions]
         row = {"text": passage.text, "spans": spans, "meta": meta}
         tasks.append((meta["certainty"], format_json_line(row)))
     return tasks
@@ -33,7 +33,7 @@ def render_doccano(doc: Doc) -> list[Task]:
     tasks = []
     for passage, meta in _describe(doc):
         units = count_utf16_units(passage.text)
-        spans = [(units[a], units[b], label) for a, b, label, _ in passage.mentions]
+        spans = [(units[a], units[b], label) for a, b, label, *_ in passage.mentions]
         # Doccano puts the rows in a data frame, where a key that some of them lack becomes NaN.
         row = {"text": passage.text, "label": spans, "meta": meta}
         tasks.append((meta["certainty"], format_json_line(row)))

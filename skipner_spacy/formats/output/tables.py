@@ -3,49 +3,119 @@
 import csv
 import io
 import json
+import warnings
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
 from skipner_spacy.core.conventions import BREAK
+from skipner_spacy.formats.control_characters import escape_controls, replace_controls
 from skipner_spacy.formats.output.passages import find_mentions
+from skipner_spacy.formats.output.spool import Spool
 from skipner_spacy.formats.transcripts.timeline import Timeline
 
 FIELDS = (
     *("file", "conversation", "text", "label", "confidence", "start_char", "end_char"),
-    *("speaker", "start", "end", "context"),
+    *("speaker", "start", "end", "context", "value", "entity", "id", "timestamp", "meta"),
 )
 # At most this much of its turn is shown on each side of an entity.
 CONTEXT_CHARS = 40
 
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+_FORMULA_STARTS = tuple("=+-@\t\r")
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+
+
+class Rows(NamedTuple):
+    """The rows of a doc as CSV, which ends with the columns of these keys of `meta`."""
+
+    text: str
+    keys: tuple[str, ...]
 
 
 def format_json_line(row: dict[str, Any]) -> str:
     """Return an object as a line of JSON Lines."""
-    return _encode(row) + "\n"
+    try:
+        line = _encode(row)
+    except ValueError:  # Python reads and writes NaN, which JSON lacks.
+        line = _encode(json.loads(json.dumps(row), parse_constant=lambda _: None))
+    return escape_controls(line) + "\n"
 
 
 def render_jsonl(doc: Doc) -> str:
-    return "".join(format_json_line(dict(zip(FIELDS, row, strict=True))) for row in _rows(doc))
+    """Return a line of JSON for each entity."""
+    return "".join([format_json_line(dict(zip(FIELDS, row, strict=True))) for row in _rows(doc)])
 
 
-def render_csv(doc: Doc) -> str:
-    return _format_csv(map(_keep_as_text, row) for row in _rows(doc))
+def render_csv(doc: Doc) -> Rows:
+    """Return a line of CSV for each entity."""
+    rows = list(_rows(doc))
+    keys = tuple({key: None for row in rows for key in row[-1]})
+    cells = ((*row[:-1], *map(row[-1].get, keys)) for row in rows)
+    return Rows(replace_controls(_format_csv(map(_keep_as_text, row) for row in cells)), keys)
 
 
-def join_csv(parts: Iterable[str]) -> Iterator[str]:
-    yield _format_csv([FIELDS])
-    yield from parts
+def join_csv(parts: Iterable[Rows]) -> Iterator[str]:
+    """Yield a table with a column for each key of `meta`. It waits until all keys are known."""
+    keys: dict[str, None] = {}
+    n_parts = 0
+    with Spool() as spool:
+        for rows in parts:
+            keys |= dict.fromkeys(rows.keys)
+            n_parts += 1
+            spool.add(rows)
+        spool.file.seek(0)
+        yield _format_header(tuple(keys))
+        for rows in spool.read(n_parts):
+            yield _with_columns(rows, tuple(keys))
+
+
+def join_live_csv(parts: Iterable[Rows]) -> Iterator[str]:
+    """Yield a table at once. The first rows settle its columns."""
+    keys = None
+    for rows in parts:
+        if keys is None and rows.text:
+            keys = rows.keys
+            yield _format_header(keys)
+        if not set(rows.keys) <= set(keys or ()):
+            warnings.warn(
+                "Later rows have other columns than the first, and those were left out. "
+                "Give --format jsonl or --output to keep them.",
+                stacklevel=1,
+            )
+        yield _with_columns(rows, keys or ())
+    if keys is None:
+        yield _format_header(())
+
+
+def _format_header(keys: tuple[str, ...]) -> str:
+    names = (f"meta.{key}" if key.lower() in FIELDS else key for key in keys)
+    return replace_controls(_format_csv([[*FIELDS[:-1], *map(_keep_as_text, names)]]))
+
+
+def _with_columns(rows: Rows, keys: tuple[str, ...]) -> str:
+    if rows.keys == keys:
+        return rows.text
+    n_fields = len(FIELDS) - 1
+    csv.field_size_limit(max(csv.field_size_limit(), len(rows.text)))
+    table = []
+    for row in csv.reader(io.StringIO(rows.text, newline="")):
+        meta = dict(zip(rows.keys, row[n_fields:], strict=True))
+        table.append([*row[:n_fields], *map(meta.get, keys)])
+    return _format_csv(table)
 
 
 def _rows(doc: Doc) -> Iterator[tuple[Any, ...]]:
     timeline = Timeline(doc)
-    source = timeline.file, timeline.conversation
-    for start, end, label, confidence in find_mentions(doc):
-        mention = timeline.text[start:end], label, confidence, start, end
-        yield *source, *mention, *timeline.said(start, end), _context(timeline.text, start, end)
+    text, shift = timeline.text, timeline.start_char
+    for start, end, label, confidence, value, entity, entity_id in find_mentions(doc):
+        yield (
+            *(timeline.file, timeline.conversation),
+            *(text[start:end], label, confidence, start + shift, end + shift),
+            *timeline.said(start, end),
+            *(_context(text, start, end), value, entity, entity_id),
+            *(timeline.timestamp(start), timeline.meta(start)),
+        )
 
 
 def _context(text: str, start: int, end: int) -> str:
@@ -67,4 +137,6 @@ def _format_csv(rows: Iterable[Iterable[Any]]) -> str:
 
 def _keep_as_text(cell: Any) -> Any:
     """Put a quote before text that a spreadsheet would run as a formula."""
-    return f"'{cell}" if type(cell) is str and cell.startswith(tuple("=+-@\t\r")) else cell
+    if type(cell) is str:
+        return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell
+    return json.dumps(cell, ensure_ascii=False) if isinstance(cell, dict | list) else cell

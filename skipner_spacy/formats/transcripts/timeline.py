@@ -22,7 +22,9 @@ class Said(NamedTuple):
     end_seconds: float | None
 
 
-def lay_out(cues: Iterable[Cue], file: str, conversation: str | None) -> dict[str, Any]:
+def lay_out(
+    cues: Iterable[Cue], file: str, conversation: str | None, *, start_char: int = 0
+) -> dict[str, Any]:
     """Return the data of a `Timeline`: the cues' joined text, and columns with a row for each."""
     cues = list(cues)
     parts: list[str] = []
@@ -34,15 +36,21 @@ def lay_out(cues: Iterable[Cue], file: str, conversation: str | None) -> dict[st
         offset += len(gap)
         offsets.append(offset)
         offset += len(cue.text)
-    return {
+    data: dict[str, Any] = {
         "file": file,
         "conversation": conversation,
+        "start_char": start_char,
         "text": "".join(parts[1:]),
         "offsets": offsets,
         "speakers": [cue.speaker for cue in cues],
         "starts": [cue.start for cue in cues],
         "ends": [cue.end for cue in cues],
     }
+    if any(timestamps := [cue.timestamp for cue in cues]):
+        data["timestamps"] = [timestamp and timestamp.isoformat() for timestamp in timestamps]
+    if any(metas := [cue.meta for cue in cues]):
+        data["metas"] = metas
+    return data
 
 
 class Timeline:
@@ -57,6 +65,8 @@ class Timeline:
         self._data = doc.user_data[TIMELINE]
         self.file: str = self._data["file"]
         self.conversation: str | None = self._data["conversation"]
+        # Where this doc starts in the conversation's text: 0, unless it is a later piece or turn.
+        self.start_char: int = self._data.get("start_char", 0)
         # `Doc.text` is the same, but is joined from the tokens each time.
         self.text: str = self._data["text"]
         # Where in the text each cue begins.
@@ -70,11 +80,24 @@ class Timeline:
             self._data["speakers"][first], self._data["starts"][first], self._data["ends"][last]
         )
 
+    def timestamp(self, start_char: int) -> str | None:
+        """Return the date and time of the cue at a character as ISO 8601, if the source has it."""
+        return self._cell("timestamps", start_char)
+
+    def meta(self, start_char: int) -> dict[str, Any]:
+        """Return the other columns of the source's row at a character."""
+        return self._cell("metas", start_char) or {}
+
+    def _cell(self, column: str, start_char: int) -> Any:
+        cells = self._data.get(column)
+        return cells and cells[bisect_right(self.offsets, start_char) - 1]
+
 
 def add_extensions() -> None:
     """Register the `._.` attributes, leaving alone any name that another package has taken."""
     getters: list[tuple[Any, str, Callable[..., Any]]] = [
         *((kind, name, _get_said) for kind in (Token, Span) for name in Said._fields),
+        *((Span, name, _get_cell) for name in ("timestamp", "meta")),
         *((Doc, name, _get_source) for name in ("file", "conversation")),
     ]
     for kind, name, getter in getters:
@@ -87,6 +110,11 @@ def _get_said(name: str, part: Token | Span) -> str | float | None:
         return None
     span = part if isinstance(part, Span) else part.doc[part.i : part.i + 1]
     return getattr(Timeline(part.doc).said(span.start_char, span.end_char), name)
+
+
+def _get_cell(name: str, span: Span) -> Any:
+    has_timeline = TIMELINE in span.doc.user_data
+    return getattr(Timeline(span.doc), name)(span.start_char) if has_timeline else None
 
 
 def _get_source(name: str, doc: Doc) -> str | None:

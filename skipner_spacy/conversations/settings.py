@@ -1,0 +1,27 @@
+"""Passing a command's options on to the component."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from spacy.language import Language
+
+from skipner_spacy.registry import FACTORY
+
+
+def configure(nlp: Language, options: Mapping[str, Any]) -> list[Any]:
+    """Change the settings of the pipeline's `skipner_crf` components, and return those.
+
+    The keys of `options` are names of both settings and options. `None` changes nothing.
+    """
+    pipes: list[Any] = [
+        pipe for name, pipe in nlp.pipeline if nlp.get_pipe_meta(name).factory == FACTORY
+    ]
+    for name, value in options.items():
+        if value is not None and not pipes:
+            raise ValueError(
+                f"The pipeline has no {FACTORY} component, so it has no {name} to set. "
+                f"Leave out --{name.replace('_', '-')}."
+            )
+        for pipe in pipes if value is not None else ():
+            pipe.cfg[name] = value
+    return pipes

@@ -1,0 +1,89 @@
+"""Tagging the conversations of one file, piece by piece."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from skipner_spacy.conversations.context import Context, register_extensions
+from skipner_spacy.conversations.pieces import Cutter, Piece
+from skipner_spacy.conversations.sources import Reading, name_conversation
+from skipner_spacy.core.conventions import MEMORY
+from skipner_spacy.formats.inputs import is_pipe
+from skipner_spacy.formats.tokenizer import TurnTokenizer
+from skipner_spacy.formats.transcripts.docs import NOTE
+
+# A doc may be a whole conversation, so spaCy's usual batch of a thousand would fill the memory.
+PIPE_BATCH_DOCS = 16
+# A pipe never says that a call is over, so only the most recent ones are remembered.
+MAX_OPEN_CONVERSATIONS = 2_000
+
+
+class FileTagger:
+    """Tags transcripts of any length with one pipeline."""
+
+    def __init__(self, nlp: Language, reading: Reading) -> None:
+        register_extensions()
+        self.nlp = nlp
+        self.reading = reading
+        self.tokenizer = TurnTokenizer(nlp)
+
+    def tag(
+        self, path: Path, refuse: Callable[[str], None], *, is_live: bool = False
+    ) -> Iterator[tuple[Doc, int]]:
+        """Yield the tagged doc of each piece, and the number of its entities.
+
+        `refuse` gets a message for each conversation that is left out for its language.
+        """
+        piped = is_pipe(path)
+        cutter = Cutter(self.find_spans, is_pipe=piped, is_live=piped and is_live)
+        made = self._make_docs(cutter.cut_all(self.reading.conversations(path)), path, refuse)
+        for is_whole, run in groupby(made, lambda pair: MEMORY not in pair[0].user_data):
+            for doc, context in self._run(run, is_whole=is_whole):
+                yield doc, len(context.finish(doc))
+
+    def _run(
+        self, made: Iterable[tuple[Doc, Context]], *, is_whole: bool
+    ) -> Iterable[tuple[Doc, Context]]:
+        """A piece must be finished before the next is made, so only whole docs go in batches."""
+        if is_whole:
+            return self.nlp.pipe(made, as_tuples=True, batch_size=PIPE_BATCH_DOCS)
+        return ((self.nlp(doc), context) for doc, context in made)
+
+    def find_spans(self, text: str) -> list[tuple[int, int]]:
+        """Return the characters of each entity and each note in a stretch of talk."""
+        ents = self.nlp(self.tokenizer(text.strip())).ents
+        shift = text.startswith(" ")
+        notes = [note.span() for note in NOTE.finditer(text)]
+        return [(ent.start_char + shift, ent.end_char + shift) for ent in ents] + notes
+
+    def _make_docs(
+        self, pieces: Iterable[Piece], path: Path, refuse: Callable[[str], None]
+    ) -> Iterator[tuple[Doc, Context]]:
+        contexts: dict[str | None, Context] = {}
+        recent: OrderedDict[str | None, Context] = OrderedDict()
+        refused: set[str | None] = set()
+        for name, language, cues, is_last in pieces:
+            if name in refused:
+                continue
+            context = contexts.pop(name, None) or self.reading.context(
+                self.nlp, path, name, language
+            )
+            recent.pop(name, None)
+            if not is_last:
+                contexts[name] = recent[name] = context
+                if len(recent) > MAX_OPEN_CONVERSATIONS:
+                    recent.popitem(last=False)[1].forget()
+            try:
+                if not cues:
+                    context.check_language("", is_last=True)
+                    continue
+                doc = context.make_doc(cues, self.tokenizer, is_last=is_last)
+            except ValueError as error:
+                refused.add(name)
+                refuse(f"{name_conversation(path, name)}: {error}")
+            else:
+                yield doc, context
