@@ -17,7 +17,7 @@ from skipner_spacy import read_transcripts
 from skipner_spacy.core.progress import quietly
 from skipner_spacy.corpus.annotators import Annotators
 from skipner_spacy.corpus.corpus_pass import tag_corpus
-from skipner_spacy.formats import inputs
+from skipner_spacy.formats import inputs, json_values
 from skipner_spacy.formats.corpus.shards import Passage, group_passages, read_shard, write_shards
 from skipner_spacy.formats.corpus.text import read_documents
 from skipner_spacy.formats.labelled import read_labelled
@@ -85,31 +85,33 @@ def test_a_channel_for_every_word_is_read(tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["transcript", "text"])
-@pytest.mark.parametrize("name", ["a.jsonl", "a.txt"])
-def test_a_line_may_reach_the_limit_and_no_more(tmp_path, monkeypatch, kind, name):
+@pytest.mark.parametrize("suffix", ["jsonl", "csv", "txt"])
+def test_a_line_may_reach_the_limit_and_no_more(tmp_path, monkeypatch, kind, suffix):
     def read(n_chars):
-        rows = [{"text": "yes"}, {"text": "x" * (n_chars - len('{"text": ""}'))}, {"text": "no"}]
-        (tmp_path / name).write_text("\n".join(map(json.dumps, rows)))
-        return READERS[kind](tmp_path / name)
+        top, row = ('{"text": ""}', '{"text": "%s"}') if suffix == "jsonl" else ("who,text", "A,%s")
+        lines = top, row % ("x" * (n_chars - len(row % ""))), row % "no"
+        (path := tmp_path / f"a.{suffix}").write_text("\n".join(lines))
+        return READERS[kind](path)
 
     monkeypatch.setattr(inputs, "MAX_LINE_CHARS", 300_000)
+    monkeypatch.setattr(json_values, "MAX_VALUE_CHARS", 300_000)
     assert read(300_000)
     with pytest.raises(ValueError, match="line 2: over the limit of 300,000 characters"):
         read(300_001)
 
 
-@pytest.mark.parametrize("kind", ["transcript", "labelled"])
 @pytest.mark.parametrize(
     ("suffix", "compress"),
     [("", bytes), (".gz", gzip.compress), (".bz2", bz2.compress), (".xz", lzma.compress)],
 )
-def test_a_file_may_unpack_to_the_limit_and_no_more(tmp_path, monkeypatch, kind, suffix, compress):
+def test_a_file_may_unpack_to_the_limit_and_no_more(tmp_path, monkeypatch, suffix, compress):
     monkeypatch.setattr(inputs, "MAX_FILE_BYTES", 1_000)
     (path := tmp_path / f"a.txt{suffix}").write_bytes(compress(b"yes O\n".ljust(1_000)))
-    assert READERS[kind](path)
-    path.write_bytes(compress(b"yes O\n".ljust(1_001)))
+    assert READERS["labelled"](path)
+    path.write_bytes(compress("yés O\n".encode().ljust(1_001)))
     with pytest.raises(ValueError, match="over the limit of 1,000 bytes"):
-        READERS[kind](path)
+        READERS["labelled"](path)
+    assert READERS["transcript"](path)
 
 
 def test_a_docbin_is_measured_before_it_is_unpacked(tmp_path, monkeypatch):

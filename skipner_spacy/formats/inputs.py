@@ -8,19 +8,26 @@ import lzma
 import sys
 import warnings
 import zlib
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO
+
+import webencodings
 
 from skipner_spacy.core.files import walk_files
+from skipner_spacy.formats.errors import QUOTE, InputError
+from skipner_spacy.formats.pipes import read_pipe
 
 STDIN = Path("-")
 MAX_LINE_CHARS = 100_000_000
 # For a file that is held in memory whole, after decompression.
 MAX_FILE_BYTES = 1_000_000_000
 
-_BLOCK_CHARS = 2**16
+_CHUNK_BYTES = 2**16
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
@@ -42,9 +49,9 @@ def is_pipe(path: Path) -> bool:
 def check_encoding(encoding: str | None) -> None:
     """Raise unless Python knows the encoding. `None` stands for UTF-8."""
     try:
-        codecs.lookup(encoding or "utf-8")
-    except LookupError as error:
-        raise ValueError(f"{encoding!r} is not an encoding. Try cp1252 or utf-16.") from error
+        "a".encode(encoding or "utf-8")
+    except (LookupError, ValueError) as error:
+        raise InputError(f"{encoding!r} is not an encoding. Try cp1252 or utf-16-le.") from error
 
 
 def find_files(paths: Iterable[Path], suffixes: Collection[str] | None = None) -> list[Path]:
@@ -74,42 +81,51 @@ def find_files(paths: Iterable[Path], suffixes: Collection[str] | None = None) -
     return files
 
 
-def read_lines(path: Path, *, max_chars: int = -1, is_held: bool = False) -> Iterator[str]:
-    """Yield the lines of a UTF-8 file, compressed or not, or of `STDIN`.
-
-    A BOM is dropped and every line end becomes `\\n`. A line longer than `max_chars` may come in
-    pieces of up to twice that length, of which only the last has the line end. `is_held` says
-    that the caller keeps all the lines, which limits the size of the file.
-    """
-    for block in _read_blocks(path, max_chars, is_held):
+def read_lines(path: Path, *, max_chars: int = -1, encoding: str | None = None) -> Iterator[str]:
+    """Yield the lines of a file, compressed or not, or of `STDIN`. See `read_blocks`."""
+    for block in read_blocks(path, max_chars=max_chars, encoding=encoding):
         yield from io.StringIO(block, newline="\n")
 
 
-def _read_blocks(path: Path, max_chars: int, is_held: bool) -> Iterator[str]:
-    number, n_chars_read = 1, 0
-    with _open(path) as stream:
-        while block := stream.read(_BLOCK_CHARS if max_chars < 0 else min(max_chars, _BLOCK_CHARS)):
-            if block[-1] != "\n":
-                block += stream.readline(MAX_LINE_CHARS + 1 if max_chars < 0 else max_chars)
-                if len(block) > MAX_LINE_CHARS:
-                    start = block.rfind("\n", 0, -1) + 1
-                    n_chars = len(block) - start - block.endswith("\n")
-                    check_line(n_chars, path, number + block.count("\n", 0, start))
-            _check_text(block, path, number)
-            check_size(n_chars_read := n_chars_read + is_held * len(block), path)
-            number += block.count("\n")
-            yield block
-
-
-def read_text(path: Path) -> str:
+def read_text(path: Path, *, encoding: str | None = None) -> str:
     """Return all that `read_lines` would yield, as one string."""
-    return "".join(_read_blocks(path, -1, is_held=True))
+    if not is_pipe(path):  # Measured first, so that the refusal needs no memory.
+        deque(_limit(_read_chunks(path, _CHUNK_BYTES), path), maxlen=0)
+    chunks = _limit(_read_chunks(path, _CHUNK_BYTES), path)
+    return "".join([text for _, text in _decode(chunks, path, encoding)])
+
+
+def read_blocks(path: Path, *, max_chars: int = -1, encoding: str | None = None) -> Iterator[str]:
+    """Yield a file's text in blocks of whole lines, and `""` each time that a pipe pauses.
+
+    A BOM says what the encoding is; without one it is `encoding`, or UTF-8. Every line end becomes
+    `\\n`. A line longer than `max_chars` may come in pieces of up to twice that length, of which
+    only the last has the line end.
+    """
+    chunks = _read_chunks(path, _CHUNK_BYTES if max_chars < 0 else min(max_chars, _CHUNK_BYTES))
+    held: list[str] = []  # The beginning of a line.
+    n_held = 0
+    for number, text in _decode(chunks, path, encoding):
+        if not text:
+            yield ""
+        elif end := text.rfind("\n") + 1:
+            check_line(n_held + text.find("\n"), path, number)
+            yield "".join([*held, text[:end]])
+            held, n_held = [text[end:]], len(text) - end
+        else:
+            held.append(text)
+            check_line(n_held := n_held + len(text), path, number)
+            if 0 <= max_chars <= n_held:
+                yield "".join(held)
+                held, n_held = [], 0
+    if n_held:
+        yield "".join(held)
 
 
 def check_line(n_chars: int, path: Path, number: int) -> None:
     """Refuse a line that is too long to hold."""
     if n_chars > MAX_LINE_CHARS:
-        raise ValueError(
+        raise InputError(
             f"{path}, line {number}: over the limit of {MAX_LINE_CHARS:,} characters in a line. "
             "Split it into several."
         )
@@ -118,44 +134,61 @@ def check_line(n_chars: int, path: Path, number: int) -> None:
 def check_size(n_bytes: int, path: Path) -> None:
     """Refuse a file that is too large to hold."""
     if n_bytes > MAX_FILE_BYTES:
-        raise ValueError(
+        raise InputError(
             f"{path}: it unpacks to over the limit of {MAX_FILE_BYTES:,} bytes. "
             "Split it into several files."
         )
 
 
-@contextmanager
-def _open(path: Path) -> Iterator[TextIO]:
+def _limit(chunks: Iterable[bytes], path: Path) -> Iterator[bytes]:
+    n_bytes = 0
+    for chunk in chunks:
+        check_size(n_bytes := n_bytes + len(chunk), path)
+        yield chunk
+
+
+def _read_chunks(path: Path, n_bytes: int) -> Iterator[bytes]:
     opener = _DECOMPRESSORS.get(path.suffix.lower(), open)
-    # Bad bytes pass as surrogates, because the decoder's own error cannot tell their line.
-    stream = io.TextIOWrapper(
-        sys.stdin.buffer if path == STDIN else opener(path, "rb"),
-        encoding="utf-8-sig",
-        errors="surrogateescape",
-    )
-    try:
-        yield stream
-    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
-        raise ValueError(f"{path}: the file is damaged or cut short ({error}).") from error
-    finally:
-        if path == STDIN:
-            stream.detach()
-        else:
-            stream.close()
+    with nullcontext(sys.stdin.buffer) if path == STDIN else opener(path, "rb") as stream:
+        try:
+            if opener is open and is_pipe(path) and _has_descriptor(stream):
+                yield from read_pipe(stream.fileno(), n_bytes)
+            else:
+                yield from iter(partial(stream.read, n_bytes), b"")
+        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+            raise InputError(
+                f"{path}: the file is damaged or cut short ({QUOTE}).", str(error)
+            ) from error
 
 
-def _check_text(text: str, path: Path, first_line: int) -> None:
-    try:
-        text.encode()
-        position = text.find("\0")  # Binary files and UTF-16 have these.
-    except UnicodeEncodeError as error:
-        position = error.start
-    if position >= 0:
-        line = first_line + text.count("\n", 0, position)
-        byte = text[position].encode(errors="surrogateescape").hex()
-        raise ValueError(
-            f"{path}, line {line}: not UTF-8 text (byte 0x{byte}). Save the file as UTF-8 text."
-        )
+def _has_descriptor(stream: BinaryIO) -> bool:
+    return isinstance(getattr(stream, "raw", None), io.FileIO)
+
+
+def _decode(chunks: Iterable[bytes], path: Path, encoding: str | None) -> Iterator[tuple[int, str]]:
+    """Yield text with the number of its first line. It is empty only for an empty chunk."""
+    check_encoding(encoding)
+    codec = codecs.lookup(encoding or "utf-8")
+    decoder = webencodings.IncrementalDecoder(webencodings.Encoding(codec.name, codec), "strict")
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    number = 1
+    for chunk in chain(chunks, [None]):
+        is_last = chunk is None
+        try:
+            text = newlines.decode(decoder.decode(chunk or b"", is_last), is_last)
+            if "\0" in text:  # Binary files have these, and so has UTF-16 without a BOM.
+                before = text.partition("\0")[0].encode()
+                raise UnicodeDecodeError(codec.name, before, len(before), len(before), "NUL")
+        except UnicodeError as error:
+            before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+            raise InputError(
+                f"{path}, line {number + before.count(10)}: not {decoder.encoding.name.upper()} "
+                "text. Save the file as UTF-8, or for a transcript name its encoding, as in "
+                "--encoding cp1252."
+            ) from error
+        if text or chunk == b"":
+            yield number, text
+        number += text.count("\n")
 
 
 @contextmanager

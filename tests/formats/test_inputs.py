@@ -56,6 +56,19 @@ class TestCompressed:
             read_text(path)
 
 
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_bom_counts_over_the_given_encoding(tmp_path, codec):
+    (tmp_path / "a.txt").write_bytes("\ufeffé\r\nb".encode(codec))
+    assert read_text(tmp_path / "a.txt", encoding="cp1252") == "é\nb"
+
+
+@pytest.mark.parametrize("name", ["klingon", "hex"])
+def test_an_unknown_encoding_is_named(tmp_path, name):
+    (tmp_path / "a.txt").touch()
+    with pytest.raises(ValueError, match=f"'{name}' is not an encoding"):
+        read_text(tmp_path / "a.txt", encoding=name)
+
+
 @pytest.mark.parametrize("read", [read_text, lambda path: list(read_lines(path, max_chars=2))])
 @pytest.mark.parametrize(
     ("data", "line"), [("one\ntwo\ncafé".encode("cp1252"), 3), ("one".encode("utf-16-le"), 1)]

@@ -15,6 +15,7 @@ from skipner_spacy.formats.corpus.treebank import Word, parse_treebank
 from skipner_spacy.formats.inputs import STDIN, find_files, format_suffix, read_lines
 from skipner_spacy.formats.transcripts import reading as transcripts
 from skipner_spacy.formats.transcripts.plain import split_lines
+from skipner_spacy.formats.transcripts.source import PIECE_CHARS
 
 # A longer document is cut between passages, so that memory does not grow with the file.
 MAX_DOCUMENT_WORDS = 50_000
@@ -54,8 +55,8 @@ def _read_file(path: Path) -> Documents:
     if suffix == ".conllu":
         return _read_treebank(path)
     if suffix in (".tok", ".pos"):
-        pieces = read_lines(path, max_chars=transcripts.PIECE_CHARS)
-        lines = (cue.text.split() for cue in split_lines(pieces))
+        pieces = read_lines(path, max_chars=PIECE_CHARS)
+        lines = (cue.text.split() for cue in split_lines(pieces) if cue)
         if suffix == ".pos":
             return [(_split_tags(tokens, path) for tokens in lines)]
         return [(Passage(" ".join(tokens), ()) for tokens in lines)]

@@ -1,36 +1,42 @@
 """NIST's CTM: one timed word on a line."""
 
 import math
-from collections.abc import Iterable, Iterator
-from itertools import groupby
-from pathlib import Path
+from collections.abc import Iterator
 
-from skipner_spacy.formats.transcripts.cues import Conversation, Cue
+from skipner_spacy.formats.errors import QUOTE, InputError
+from skipner_spacy.formats.transcripts.cues import Cue
+from skipner_spacy.formats.transcripts.source import Source
 
-
-def read_ctm(lines: Iterable[str], path: Path) -> Iterator[Conversation]:
-    """Yield a conversation for each run of lines about one recording."""
-    for name, words in groupby(_read_words(lines, path), key=lambda word: word[0]):
-        yield Conversation(name, [cue for _, cue in words])
+_MARKS = frozenset(("<ALT_BEGIN>", "<ALT>", "<ALT_END>", "@"))
 
 
-def _read_words(lines: Iterable[str], path: Path) -> Iterator[tuple[str, Cue]]:
+def read_ctm(source: Source) -> Iterator[Cue | None]:
+    """Yield a cue for each word, with the line as its record."""
     in_alternative = False  # Of the readings that a reference allows, the first is taken.
-    for number, line in enumerate(lines, 1):
-        fields = line.split()
-        if not fields or fields[0].startswith(";;"):
+    number = 0
+    for line in source.lines():
+        if not line:
+            yield None
             continue
-        if fields[4:5] in (["<ALT_BEGIN>"], ["<ALT>"], ["<ALT_END>"]):
-            in_alternative = fields[4] == "<ALT>"
-        elif not in_alternative and fields[4:5] != ["@"]:
+        number += 1
+        if not (fields := line.split()):
+            continue
+        if fields[0].startswith(";;"):
+            source.skipped["comments"] += 1
+        elif len(fields) > 4 and fields[4] in _MARKS:
+            in_alternative = in_alternative if fields[4] == "@" else fields[4] == "<ALT>"
+        elif in_alternative:
+            source.skipped["alternative words"] += 1
+        else:
             try:
-                name, channel, *times, word = fields[:5]
-                start, duration = (float(time.replace(",", ".")) for time in times)
-                if not math.isfinite(start + duration):
-                    raise ValueError(times)
+                name, channel, start_text, duration, word = fields[:5]
+                start = float(start_text.replace(",", "."))
+                if not math.isfinite(end := start + float(duration.replace(",", "."))):
+                    raise ValueError(end)
             except ValueError as error:
-                raise ValueError(
-                    f"{path}, line {number}: expected `recording channel start duration word`, "
-                    f"found {line.strip()!r:.80}."
+                raise InputError(
+                    f"{source.path}, line {number}: expected `recording channel start duration "
+                    f"word`, found {QUOTE}.",
+                    line.strip(),
                 ) from error
-            yield name, Cue(word, start, round(start + duration, 6), None, channel)
+            yield Cue(word, start, round(end, 6), None, channel, False, number, line, name)

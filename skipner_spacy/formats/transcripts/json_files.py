@@ -1,63 +1,91 @@
-"""JSON and JSON Lines: the output of recognisers, or rows."""
+"""JSON and JSON Lines: the results of recognisers, or rows."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain, groupby, islice
 
-from skipner_spacy.formats.inputs import errors_at
-from skipner_spacy.formats.json_values import list_items, read_json_values
+from skipner_spacy.formats.errors import QUOTE, InputError
+from skipner_spacy.formats.json_values import JsonValue, stream_json
 from skipner_spacy.formats.transcripts.columns import find_columns
-from skipner_spacy.formats.transcripts.cues import Conversation, Cue
-from skipner_spacy.formats.transcripts.recognisers import is_segment, read_recogniser
+from skipner_spacy.formats.transcripts.cues import Cue, to_name
+from skipner_spacy.formats.transcripts.json_paths import look_up, parse_paths
+from skipner_spacy.formats.transcripts.recognisers import Shape
+from skipner_spacy.formats.transcripts.results import Result, find_shape, read_result
 from skipner_spacy.formats.transcripts.rows import Row, read_rows
+from skipner_spacy.formats.transcripts.source import Source
+
+_Shaped = tuple[JsonValue | None, Shape | None]
 
 
-def read_json(
-    lines: Iterable[str], path: Path, chosen: Mapping[str, str]
-) -> Iterator[Conversation]:
-    """Yield the conversations in one JSON value, or in one value on each line."""
-    values = read_json_values(lines, str(path))
-    if (first := next(values, None)) is None:
+def read_json(source: Source) -> Iterator[Cue | None]:
+    """Yield the cues in one object, in a list of them, or in one on each line."""
+    values = stream_json(source.blocks(), str(source.path))
+    if (first := next(filter(None, values), None)) is None:
         return
-    second = next(values, None)
-    objects = _objects(chain([first], [second] if second else [], values))
-    if (head := next(objects, None)) is None:
-        return
-    objects = chain([head], objects)
-    is_alone = second is None and head[1] is first[1]
-    if not chosen and is_segment(head[1]) and "conversation" not in find_columns(head[1], {}):
-        segments = [data for _, data in objects]
-        yield Conversation(None, _read_recogniser(str(path), {"segments": segments}) or [])
-    elif "text" not in chosen and (cues := _read_recogniser(*head)) is not None:
-        for number, (place, data) in enumerate(objects, 1):
-            if number > 1 and (cues := _read_recogniser(place, data)) is None:
-                raise ValueError(f"{place}: unlike the first object, this is no recogniser's JSON.")
-            key = find_columns(data, {**chosen, "text": ""}).get("conversation", "id")
-            yield Conversation(None if is_alone else str(data.get(key, number)), cues)
-    elif is_alone and "text" not in chosen and not _is_row(head[1]):
-        raise ValueError(
-            f"{path}: JSON of an unknown shape, with the keys {list(head[1])!r:.200}. Give that of "
-            "Whisper, whisperX, Amazon Transcribe or Deepgram, or objects with a text, whose key "
-            "--text-column names."
-        )
-    else:
-        yield from read_rows(objects, chosen)
+    source.layout = bool(first.item)
+    ahead = [] if first.item else list(islice(values, 1))
+    is_alone = not first.item and not ahead
+    n_results = 0
+    shaped = _with_shapes(chain([first], ahead, values), source)
+    for is_row, run in groupby(shaped, lambda pair: pair[1] is None):
+        if is_row:
+            if is_alone and not source.columns and "text" not in find_columns(first.data, {}):
+                raise InputError(
+                    f"{source.path}: JSON of an unknown shape, with the keys {QUOTE}. Give that of "
+                    "a recogniser in docs/transcripts.md, or objects with a text, whose key "
+                    "--text-column names.",
+                    list(first.data),
+                )
+            yield from read_rows((value and Row(*value) for value, _ in run), source)
+            continue
+        for value, shape in run:
+            if value and shape:
+                n_results += 1
+                yield from _read_result(value, shape, source, None if is_alone else n_results)
+            else:
+                yield None
 
 
-def _is_row(data: dict[str, Any]) -> bool:
-    """Whether an object has a text, and no list of parts that may hold its speakers and times."""
-    has_parts = any(isinstance(x, list) and x and isinstance(x[0], dict) for x in data.values())
-    return "text" in find_columns(data, {}) and not has_parts
+def _with_shapes(values: Iterable[JsonValue | None], source: Source) -> Iterator[_Shaped]:
+    """Pair each object with its shape, which a row lacks, and each pause with the last shape."""
+    shape = None
+    has_chosen = bool(source.columns.keys() - {"conversation"})
+    for value in values:
+        if value and type(value.data) is not dict:
+            place = value.place(source.path)
+            raise InputError(f"{place}: expected a JSON object, found {QUOTE}.", value.data)
+        if value and "text" not in source.columns:
+            shape = find_shape(value.data)
+            if shape and shape.is_piece and has_chosen:
+                shape = None
+        yield value, shape
 
 
-def _read_recogniser(place: str, data: dict[str, Any]) -> list[Cue] | None:
-    with errors_at(place):
-        return read_recogniser(data)
+def _read_result(value: JsonValue, shape: Shape, source: Source, number: int | None) -> list[Cue]:
+    """Return a result's cues. One of several is called by its `number` if it has no name."""
+    data = value.data
+    key, others = _sort_keys(tuple(data), source.columns.get("conversation"), shape)
+    result = Result(data, shape, value.line, key)
+    try:
+        if number is not None or shape.is_piece:
+            name = to_name(data[key] if key else look_up(data, shape.recording))
+            result.name = name if name or shape.is_piece else str(number)
+        cues = read_result(result)
+    except InputError as error:
+        raise error.at(value.place(source.path)) from error
+    if shape.is_piece and (meta := {name: data[name] for name in others}):
+        for cue in cues:
+            cue.meta = meta
+    return cues
 
 
-def _objects(values: Iterable[tuple[str, Any]]) -> Iterator[Row]:
-    for place, item in list_items(values):
-        if not isinstance(item, dict):
-            raise ValueError(f"{place}: expected a JSON object, found {item!r:.60}.")
-        yield place, item
+@lru_cache(maxsize=64)
+def _sort_keys(
+    keys: tuple[str, ...], chosen: str | None, shape: Shape
+) -> tuple[str | None, list[str]]:
+    """Return the key that names a result's conversation, and the keys that are not read."""
+    roles = {"text": ""} if chosen is None else {"text": "", "conversation": chosen}
+    key = find_columns(keys, roles).get("conversation")
+    places = [*shape.levels[0].fields(), shape.recording, *(x.items for x in shape.levels[1:2])]
+    used = {key, *(path[0] for place in places for path in parse_paths(place))}
+    return key, [name for name in keys if name not in used]

@@ -1,143 +1,121 @@
 """Speakers and times that are written into the text, as in `[00:01:02] Ann Lee: hello`."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import datetime
 
-from skipner_spacy.formats.transcripts.cues import CLOCK, Cue, to_seconds
+from skipner_spacy.formats.transcripts.cues import Cue
+from skipner_spacy.formats.transcripts.labels import N_SAMPLE_LINES, TIMES, SpeakerLabels
+from skipner_spacy.formats.transcripts.source import Source
+from skipner_spacy.formats.transcripts.times import to_seconds, to_time_of_day
 
-# `note: call tom` and `ann: call tom` look alike, so this many lines decide how a file is read.
-N_SAMPLE_LINES = 200
+_TIME_PREFIX = re.compile(rf"(?:(?P<bracket>[\[(]) ?)?{TIMES}(?(bracket) ?[\])]|(?!\S))[\s:|-]*")
+_NEW_SPEAKER = re.compile(r"((?:^|(?<=\s))>>+|^[-–](?=\s|[A-Z]|\[[A-Z])|\[SPEAKER_TURN\])")
 
-_STAMP = rf"(?:{CLOCK}(?:\s?[AaPp][Mm]\b)?|\d{{1,6}}\.\d{{1,3}}s)"
-_DATE = r"(?P<date>[\d/.-]{6,10},?[ T])"
-_TIMES = rf"{_DATE}?(?P<start>{_STAMP})(?: ?(?:-*>|-|–) ?(?P<end>{_STAMP}))?"
-_TIME_PREFIX = re.compile(rf"^(?:(?P<bracket>[\[(]) ?)?{_TIMES}(?(bracket) ?[\])]|(?!\S))[\s:|-]*")
-_WORD = r"[^\s:,*\[\]]{1,40}"
-_NAME = (
-    rf"(?P<name>\[[^\[\]]{{1,60}}\]"
-    rf"|(?=[\w=<@+]){_WORD}(?:,? {_WORD}){{0,4}}?(?: \([^():]{{1,40}}\))?)"
-)
-# `Ann Lee: text`, `**Ann Lee:** text` and `Ann Lee (0:03): text`.
-_LABEL = re.compile(
-    rf"(?:\*\*)?{_NAME}(?: ?[\[(]{_TIMES}[\])])?(?:\*\*)? ?:(?:\*\*)?(?:\s+|$|(?=[^\W\d]))"
-)
-# `Ann Lee  0:03` and `[Ann Lee] 14:02:11` on a line of their own.
-_HEADING = re.compile(rf"{_NAME}(?:\s+[|–-])?\s+[\[(]?{_TIMES}[\])]?:?$")
-# Those in which brackets or a wide gap tell them from `Yes at 10:30`.
-_CLEAR_HEADING = re.compile(rf"(?=.*(?:  |\t|\] |[\[(])\d){_HEADING.pattern}")
-NUMBERED_SPEAKER = re.compile(r"(?:speaker|spk)(?:[ _]?\d+|[ _][a-z])", re.IGNORECASE)
-_NOT_A_NAME = re.compile(
-    r"notes?|nb|ps|todo|re|date|time|title|subject|topic|agenda|duration|attendees|participants"
-    r"|summary|transcript|reminder|warning|update|example|source|action items?"
-    r"|\d{3,}|[\d\W]*\W[\d\W]*",
-    re.IGNORECASE,
-)
-_NAME_PARTICLES = {"al", "bin", "da", "de", "del", "der", "di", "la", "le", "van", "von"}
-_NEW_SPEAKER = re.compile(r"(?:^|\s)>>+|^[-–](?=\s|[A-Z])")
+_Times = tuple[float | None, float | None, datetime | None]
+_NO_TIMES = None, None, None
 
 
-def read_prefixes(lines: Iterable[Cue]) -> Iterator[Cue]:
+def read_prefixes(
+    lines: Iterable[Cue | None], source: Source, *, is_of_records: bool = False
+) -> Iterator[Cue | None]:
     """Move the speakers and times at the start of lines into the cues' fields.
 
-    Each holds for the following lines until another is given. Lines come stripped.
+    Each holds for the following lines of its conversation until another is given. Lines come
+    stripped. `is_of_records` is for `SpeakerLabels`.
     """
-    lines = _split_at_new_speakers(lines)
-    sample = list(islice(lines, N_SAMPLE_LINES))
-    texts = [cue.text for cue in sample if cue.text]
-    n_timed = sum(bool(_TIME_PREFIX.match(text)) for text in texts)
-    is_timed = n_timed > 1 and n_timed * 20 >= len(texts)
-    pattern, is_speaker = _learn_speakers([_TIME_PREFIX.sub("", text) for text in texts])
-    speaker = start = end = None
+    labels = SpeakerLabels(is_of_records=is_of_records, is_live=source.is_pipe)
+    times = _TimePrefixes(source)
+    speaker = conversation = None
+    held_times: _Times = _NO_TIMES
     after_heading = False
-    for cue in chain(sample, lines):
-        if is_new_speaker := cue.speaker == "":
-            cue.speaker = speaker = None
-        match = _TIME_PREFIX.match(cue.text) if cue.start is None else None
-        # Unlike `[10:30]` and `00:10:30`, a bare `10:30` may be something that was said.
-        if match and (is_timed or match["bracket"] or match["start"].count(":") == 2):
-            start, end = _read_time(match, "start"), _read_time(match, "end")
-            cue.text = cue.text[match.end() :]
-        match = pattern.match(cue.text) if cue.speaker is None and ":" in cue.text else None
-        if match and is_speaker(match["name"]):
-            cue.speaker, cue.text = match["name"].strip("[]"), cue.text[match.end() :]
-            if match["start"]:
-                start, end = _read_time(match, "start"), _read_time(match, "end")
-        # A name says best whether the speaker changed, and blank lines around a heading are layout.
-        if cue.speaker or (not is_new_speaker and (after_heading or not cue.text)):
-            cue.opens_turn = False
-        after_heading = not cue.text
-        cue.speaker = speaker = cue.speaker or speaker
-        if cue.start is None:
-            cue.start, cue.end = start, end
-        yield cue
-
-
-def looks_like_name(text: str) -> bool:
-    """Whether `text` is short and capitalised as a name is."""
-    words = text.partition(" (")[0].split()
-    is_capitalised = all(not word[0].islower() or word in _NAME_PARTICLES for word in words)
-    return text[:1].isalnum() and is_capitalised and bool(re.fullmatch(_NAME, text))
-
-
-def _read_time(match: re.Match[str], group: str) -> float | None:
-    time = match[group]
-    if match["date"] and time and re.fullmatch(r"\d\d?:\d\d", time):
-        time += ":00"  # After a date, `10:02` is hours and minutes.
-    return to_seconds(time)
-
-
-def _split_at_new_speakers(lines: Iterable[Cue]) -> Iterator[Cue]:
-    """Begin a turn at each `>>` or dialogue dash; a speaker of `""` says that it is not known."""
-    for cue in lines:
-        if ">>" not in cue.text and not cue.text.startswith(("-", "–")):
-            yield cue
+    for window in source.windows(lines):
+        if not window:
+            yield None
             continue
-        cue.text, *others = _NEW_SPEAKER.split(cue.text)
-        yield cue
-        for text in others:
-            yield Cue(text.strip(), cue.start, cue.end, cue.speaker or "", cue.channel, True)
+        window = _split_at_new_speakers(window)
+        found_times = times.remove(window)
+        for i, (cue, label) in enumerate(zip(window, labels.find(window), strict=True)):
+            if cue.conversation != conversation:
+                conversation, speaker, held_times = cue.conversation, None, _NO_TIMES
+            if is_new_speaker := cue.speaker == "":
+                cue.speaker = speaker = None
+            if i in found_times:
+                held_times = found_times[i]
+            if label:
+                _remove_label(cue, label)
+                if label.lastgroup != "name" and label.groupdict().get("start"):
+                    held_times = _read_times(label, source)
+            # A name says best whether the speaker changed, and blanks around a heading are layout.
+            if cue.speaker or (not is_new_speaker and (after_heading or not cue.text)):
+                cue.opens_turn = False
+            after_heading = not cue.text
+            cue.speaker = speaker = cue.speaker or speaker
+            if cue.start is None and held_times is not _NO_TIMES:
+                cue.start, cue.end, cue.timestamp = held_times
+        yield from window
 
 
-def _learn_speakers(texts: list[str]) -> tuple[re.Pattern[str], Callable[[str], bool]]:
-    """Return the way in which a file writes its speakers, and a test for a name found that way."""
-    texts = [text for text in texts if text]
-    found = {
-        pattern: [
-            match["name"]
-            for text in texts
-            if ":" in text
-            and (match := pattern.match(text))
-            and not _NOT_A_NAME.fullmatch(match["name"])
-        ]
-        for pattern in (_LABEL, _HEADING, _CLEAR_HEADING)
-    }
-    if 2 * len(found[_CLEAR_HEADING]) >= len(found[_HEADING]):
-        del found[_HEADING]
-    pattern = max(found, key=lambda pattern: len(found[pattern]))
-    counts = Counter(found[pattern])
-    n_labels = counts.total()
-    n_names = sum(count for name, count in counts.items() if looks_like_name(name))
-    share = n_labels * (1 if pattern is _LABEL else 2) / max(len(texts), 1)
-    starts_with_label = n_labels > 0 and bool(pattern.match(texts[0]))
-    if n_labels < 2:
-        has_speakers = starts_with_label and (n_names == 1 or pattern is _CLEAR_HEADING)
-    else:
-        recurs = max(counts.values()) > 1 and (share > 0.1 or all(map(str.isupper, counts)))
-        has_speakers = starts_with_label or recurs or share >= (0.2 if n_names > 1 else 0.5)
+class _TimePrefixes:
+    """Takes the times off the start of lines."""
 
-    @lru_cache(maxsize=1024)
-    def is_speaker(name: str) -> bool:
-        if name[0] == "[" or NUMBERED_SPEAKER.fullmatch(name):
-            return True
-        if not has_speakers or _NOT_A_NAME.fullmatch(name):
-            return False
-        if counts[name] > 1 or looks_like_name(name):
-            return True
-        # A few uncapitalised words are a name only among labels of that kind, or on every line.
-        on_every_line = share >= 0.9 and pattern is not _HEADING
-        return name.count(" ") < 2 and (on_every_line or n_names * 2 < n_labels)
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._n_lines = self._n_timed = 0
 
-    return pattern, is_speaker
+    def remove(self, lines: list[Cue]) -> dict[int, _Times]:
+        matches = {
+            i: match
+            for i, cue in enumerate(lines)
+            if cue.start is None and (match := _TIME_PREFIX.match(cue.text))
+        }
+        if self._n_lines < N_SAMPLE_LINES:
+            self._n_lines += len(lines)
+            self._n_timed += len(matches)
+        is_timed = self._n_timed > 1 and self._n_timed * 20 >= self._n_lines
+        found = {}
+        for i, match in matches.items():
+            # Unlike `[10:30]` and `00:10:30`, a bare `10:30` may be something that was said.
+            if is_timed or match["bracket"] or match["date"] or match["start"].count(":") == 2:
+                found[i], cue = _read_times(match, self._source), lines[i]
+                cue.prefix = (cue.prefix[0] if cue.prefix else "") + match[0], "", ""
+                cue.text = cue.text[match.end() :]
+        return found
+
+
+def _remove_label(cue: Cue, label: re.Match[str]) -> None:
+    text, (start, end), label_end = cue.text, label.span("name"), label.end()
+    after = text[label.end("recipient") if label.lastgroup == "recipient" else end : label_end]
+    cue.prefix = (
+        cue.prefix[0] + text[:start] if cue.prefix else text[:start],
+        text[start:end],
+        after,
+    )
+    cue.speaker, cue.text = text[start:end].strip("[]"), text[label_end:]
+
+
+def _read_times(match: re.Match[str], source: Source) -> _Times:
+    date, start, end = match.group("date", "start", "end")
+    if not date:
+        return to_seconds(start), to_seconds(end) if end else None, None
+    seconds = to_time_of_day(start)
+    return seconds, to_time_of_day(end or ""), source.dates.read(date, seconds)
+
+
+def _split_at_new_speakers(lines: list[Cue]) -> list[Cue]:
+    """Begin a turn at each `>>`, dialogue dash or mark of whisper.cpp's `--tinydiarize`.
+
+    A speaker of `""` says that the new one is not known.
+    """
+    cues = []
+    for cue in lines:
+        cues.append(cue)
+        text = cue.text
+        if ">>" in text or "[SPEAKER_T" in text or text.startswith(("-", "–")):
+            first, *others = _NEW_SPEAKER.split(text)
+            cue.text = first.strip()
+            new = replace(cue, speaker=cue.speaker or "", opens_turn=True)
+            for mark, text in zip(others[::2], others[1::2], strict=True):
+                cues.append(replace(new, text=text.strip(), prefix=(f"{mark} ", "", "")))
+    return cues

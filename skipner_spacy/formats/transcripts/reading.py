@@ -1,37 +1,42 @@
-"""Choosing the reader for a file."""
+"""Reading a transcript of any format as conversations."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice
-from operator import methodcaller
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import nullcontext
+from dataclasses import replace
+from itertools import chain, groupby
+from operator import attrgetter
 from pathlib import Path
 
-from skipner_spacy.formats.inputs import check_line, format_suffix, read_lines
-from skipner_spacy.formats.transcripts.captions import TIMING, read_captions
+from skipner_spacy.formats.errors import InputError, without_quotes
+from skipner_spacy.formats.transcripts.captions import read_captions
 from skipner_spacy.formats.transcripts.ctm import read_ctm
 from skipner_spacy.formats.transcripts.cues import Conversation, Cue
-from skipner_spacy.formats.transcripts.delimited import N_HEADER_LINES, find_header, read_delimited
+from skipner_spacy.formats.transcripts.delimited import read_delimited
+from skipner_spacy.formats.transcripts.detection import FORMATS, detect_format
 from skipner_spacy.formats.transcripts.json_files import read_json
+from skipner_spacy.formats.transcripts.ordering import order_file, order_pipe
 from skipner_spacy.formats.transcripts.plain import read_plain
 from skipner_spacy.formats.transcripts.rows import read_rows
-from skipner_spacy.formats.transcripts.turns import mark_turns
+from skipner_spacy.formats.transcripts.source import PIECE_CHARS, Source
 
-FORMATS = ("txt", "vtt", "srt", "sbv", "json", "jsonl", "ndjson", "ctm", "csv", "tsv")
 SUFFIXES = tuple(f".{name}" for name in FORMATS)
+# The `position` of a cue that is a later piece of a very long one.
+GOES_ON = "goes on"
 
-# Plain text is read, and given by `read_turn_texts`, in pieces of about this many characters.
-PIECE_CHARS = 100_000
-
-_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
-_CTM_LINE = re.compile(r"\S+\s+\S+\s+\d+\.\d+\s+\d+\.\d+\s+\S+(?:\s+\S+){0,3}\s*")
-# Word processors put no-break spaces in and around the names of speakers.
-_with_plain_spaces = methodcaller("replace", "\xa0", " ")
+_READERS: dict[str, Callable[[Source], Iterable[Cue | None]]] = {
+    "txt": read_plain,
+    "ctm": read_ctm,
+    **dict.fromkeys(("vtt", "srt", "sbv"), read_captions),
+    **dict.fromkeys(("json", "jsonl", "ndjson", "json3"), read_json),
+    **dict.fromkeys(("csv", "tsv"), lambda source: read_rows(read_delimited(source), source)),
+}
+_get_conversation = attrgetter("conversation")
 
 
 def check_format(format: str | None) -> None:
     """Raise unless `format` is one of `FORMATS`, or `None` to let each file tell its own."""
     if format is not None and format not in FORMATS:
-        raise ValueError(f"{format!r} is not a transcript format: use {', '.join(FORMATS)}.")
+        raise InputError(f"{format!r} is not a transcript format: use {', '.join(FORMATS)}.")
 
 
 def read_conversations(
@@ -42,15 +47,50 @@ def read_conversations(
     encoding: str | None = None,
     may_quote: bool = True,
 ) -> Iterator[Conversation]:
-    """Yield each conversation in a file, its cues as `mark_turns` gives them.
+    """Yield each conversation in a file. Use up its cues before you take the next.
 
-    The rows of one conversation are brought together wherever in the file they stand.
+    The rows of one conversation are brought together wherever in a file they stand. From a pipe,
+    cues come as soon as they are read, so a name may come again, and an empty cue says that the
+    conversation's turn has ended. Without `may_quote`, no error holds any text of the file.
     """
-    conversations: dict[str | None, list[Cue]] = {}
-    for name, cues, _ in _read_runs(path, format, columns or {}, is_held=True):
-        conversations.setdefault(name, []).extend(cues)
-    for name in list(conversations):
-        yield Conversation(name, mark_turns(conversations.pop(name)))
+    source = Source(path, format=format, columns=columns, encoding=encoding)
+    return form_conversations(read_cues(source, may_quote=may_quote), source)
+
+
+def form_conversations(cues: Iterable[Cue | None], source: Source) -> Iterator[Conversation]:
+    """Yield the conversations that the cues of `read_cues` make. This changes those cues."""
+    ordered = order_pipe(cues, source) if source.is_pipe else order_file(filter(None, cues), source)
+    for name, group in groupby(ordered, _get_conversation):
+        first = next(group)
+        yield Conversation(name, chain([first], group), first.language)  # noqa: B031
+
+
+def read_cues(source: Source, *, may_quote: bool = True) -> Iterator[Cue | None]:
+    """Yield a source's cues as they are written and in its own order, and `None` at each pause."""
+    with nullcontext() if may_quote else without_quotes(source.path):
+        check_format(source.format)
+        source.format = source.format or detect_format(source)
+        index = 0
+        for cue in _READERS[source.format](source):
+            if cue is None:
+                yield None
+            elif len(cue.text) <= 2 * PIECE_CHARS:
+                cue.index, index = index, index + 1
+                yield cue
+            else:
+                for piece in _cut(cue):
+                    piece.index, index = index, index + 1
+                    yield piece
+
+
+def _cut(cue: Cue) -> Iterator[Cue]:
+    text, start = cue.text, 0
+    later = replace(cue, opens_turn=False, prefix=None, position=GOES_ON)
+    while start < len(text):
+        end = text.find(" ", start + PIECE_CHARS, start + 2 * PIECE_CHARS)
+        end = start + 2 * PIECE_CHARS if end < 0 else end
+        yield replace(later if start else cue, text=text[start:end])
+        start = end
 
 
 def read_turn_texts(path: Path) -> Iterator[Iterator[str]]:
@@ -60,8 +100,15 @@ def read_turn_texts(path: Path) -> Iterator[Iterator[str]]:
     and a conversation whose rows lie apart comes once for each run of them. Lines without times
     keep their line ends.
     """
-    for _, cues, _ in _read_runs(path, None, {}, is_held=False):
-        yield _join_turns(mark_turns(cues))
+    source = Source(path)
+    for _, cues in groupby(filter(None, read_cues(source)), _get_conversation):
+        yield _join_turns(order_file(_unnamed(cues), source))
+
+
+def _unnamed(cues: Iterable[Cue]) -> Iterator[Cue]:
+    for cue in cues:
+        cue.conversation = None  # So that they are sorted only if they have channels.
+        yield cue
 
 
 def _join_turns(cues: Iterable[Cue]) -> Iterator[str]:
@@ -75,61 +122,3 @@ def _join_turns(cues: Iterable[Cue]) -> Iterator[str]:
         n_chars += len(cue.text)
     if parts:
         yield "".join(parts[1:])
-
-
-def _read_runs(
-    path: Path, format: str | None, columns: Mapping[str, str], *, is_held: bool
-) -> Iterable[Conversation]:
-    check_format(format)
-    if format is None and (suffix := format_suffix(path)) in SUFFIXES[1:]:
-        format = suffix[1:]
-    if format in (None, "txt"):
-        pieces = map(_with_plain_spaces, read_lines(path, max_chars=PIECE_CHARS, is_held=is_held))
-        top = list(islice(pieces, N_HEADER_LINES))
-        format = format or _recognise(top, columns)
-        if format == "txt":
-            return [Conversation(None, read_plain(chain(top, pieces)))]
-        lines = _whole_lines(chain(top, pieces), path)
-    else:
-        lines = map(_with_plain_spaces, read_lines(path, is_held=is_held))
-    if format in ("vtt", "srt", "sbv"):
-        return [Conversation(None, read_captions(lines, path))]
-    if format == "ctm":
-        return read_ctm(lines, path)
-    if format in ("csv", "tsv"):
-        return read_rows(read_delimited(lines, path, columns), columns)
-    return read_json(lines, path, columns)
-
-
-def _recognise(top: list[str], columns: Mapping[str, str]) -> str:
-    """Tell the format from the first lines, for standard input, `.txt` and unknown suffixes."""
-    lines = [line for line in top if line.strip() and not line.startswith(";;")]
-    if not lines:
-        return "txt"
-    timings = (TIMING.fullmatch(line.strip()) for line in lines[:5])
-    if lines[0].startswith("WEBVTT") or any(timings):
-        return "vtt"
-    if _JSON_START.match("".join(lines[:3])):
-        return "json"
-    if all(map(_CTM_LINE.fullmatch, lines)):
-        return "ctm"
-    header = find_header(lines[:1], columns) if re.search("[,\t;|]", lines[0]) else None
-    return "csv" if header and (header.n_roles > 1 or "text" in columns) else "txt"
-
-
-def _whole_lines(pieces: Iterable[str], path: Path) -> Iterator[str]:
-    held: list[str] = []
-    number, n_chars = 1, 0
-    for piece in pieces:
-        if piece[-1] == "\n" and not held:
-            number += 1
-            yield piece
-            continue
-        held.append(piece)
-        n_chars += len(piece.removesuffix("\n"))
-        check_line(n_chars, path, number)
-        if piece[-1] == "\n":
-            yield "".join(held)
-            held, number, n_chars = [], number + 1, 0
-    if held:
-        yield "".join(held)

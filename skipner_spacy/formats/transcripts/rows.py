@@ -1,107 +1,168 @@
-"""Conversations from the rows of a table, whether it came as CSV or as JSON."""
+"""Cues from the rows of a table, whether it came as CSV or as JSON."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import UTC, datetime
+from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import chain, groupby, islice
 from typing import Any
 
-from skipner_spacy.formats.inputs import errors_at
-from skipner_spacy.formats.transcripts.columns import check_columns, in_milliseconds
-from skipner_spacy.formats.transcripts.cues import Conversation, Cue, to_name, to_seconds
+from skipner_spacy.formats.errors import QUOTE, InputError
+from skipner_spacy.formats.transcripts.columns import (
+    check_columns,
+    find_columns,
+    find_speakers_and_times,
+)
+from skipner_spacy.formats.transcripts.cues import Cue, to_name
 from skipner_spacy.formats.transcripts.plain import split_lines
 from skipner_spacy.formats.transcripts.prefixes import read_prefixes
+from skipner_spacy.formats.transcripts.row_times import RowTimes
+from skipner_spacy.formats.transcripts.source import Source
 
-# A row's place, for messages, and its cells by column name.
-Row = tuple[str, dict[str, Any]]
-
-# A time past this is a date, counted from 1970, and not a place in a recording.
-_EARLIEST_DATE = 1e8
-
-
-def read_rows(rows: Iterable[Row], chosen: Mapping[str, str]) -> Iterator[Conversation]:
-    """Yield a conversation for each run of rows that name the same one."""
-    named = _in_seconds(_to_cues(rows, chosen))
-    for name, run in groupby(named, key=lambda pair: pair[0]):
-        cues = (cue for _, cue in run)
-        first = next(cues)
-        cues_again = chain([first], cues)
-        has_speakers = first.speaker is not None or first.channel is not None
-        yield Conversation(name, cues_again if has_speakers else read_prefixes(_lines(cues_again)))
+# The quote with which programs keep a spreadsheet from running a cell.
+_FORMULA_GUARD = re.compile(r"'(?=[=+@-])")
+_N_SAMPLE_ROWS = 100
+# Columns that stay among the `meta` although they are read.
+_ALSO_META = ("date", "language", "id")
 
 
-def _to_cues(rows: Iterable[Row], chosen: Mapping[str, str]) -> Iterator[tuple[str | None, Cue]]:
-    rows = iter(rows)
-    sample = list(islice(rows, 100))
-    # JSON objects may leave keys out, so a column is missing only if the first rows all lack it.
-    usual = dict.fromkeys(name for _, cells in sample for name in cells)
-    columns_of = lru_cache(64)(lambda names: check_columns(usual | dict.fromkeys(names), chosen))
-    for place, cells in chain(sample, rows):
-        with errors_at(place):
-            named = _to_cue(cells, columns_of(tuple(cells)))
-        yield named
+@dataclass(slots=True)
+class Row:
+    """A row's cells by column name, its line, and its number if it is an item of a JSON list."""
+
+    cells: dict[str, Any]
+    line: int
+    item: int = 0
+    # The name of each role's column, once the row has been read.
+    columns: Mapping[str, str] = field(default_factory=dict)
 
 
-def _to_cue(cells: dict[str, Any], columns: dict[str, str]) -> tuple[str | None, Cue]:
-    if columns["text"] not in cells:
-        raise ValueError(f"this row has no {columns['text']!r:.60}")
-    values = {role: cells.get(name) for role, name in columns.items()}
-    if isinstance(text := values["text"], dict | list):
-        raise ValueError(f"{columns['text']!r} holds {text!r:.60}, which is not text")
-    cue = Cue(
-        "" if text is None else str(text),
-        _to_time(values, columns, "start"),
-        _to_time(values, columns, "end"),
-        to_name(values.get("speaker")),
-        to_name(values.get("channel")),
-    )
-    # With no speaker and no time, nothing says that a row goes on from the one before.
-    cue.opens_turn = cue.start is None and cue.speaker is None and cue.channel is None
-    return to_name(values.get("conversation")), cue
+def read_rows(rows: Iterable[Row | None], source: Source) -> Iterator[Cue | None]:
+    """Yield a cue for each row or, if no column has the speakers, for each line of its text."""
+    sample, rows = source.sample(rows)
+    if not sample:
+        return
+    table = _Table([row.cells for row in sample[:_N_SAMPLE_ROWS]], source)
+    cues = (table.read(row) if row else None for row in rows)
+    if table.has_speakers:
+        yield from cues
+    else:
+        is_of_records = "start" not in table.columns
+        yield from read_prefixes(_split_cells(cues, source), source, is_of_records=is_of_records)
 
 
-def _to_time(values: dict[str, Any], columns: dict[str, str], role: str) -> float | None:
-    value = values.get(role)
-    try:
-        seconds = to_seconds(value)
-    except ValueError as error:
+class _Table:
+    def __init__(self, sample: list[dict[str, Any]], source: Source) -> None:
+        self._source = source
+        self._is_csv = source.format in ("csv", "tsv")
+        # JSON objects may leave keys out, so a column is missing only if all of these lack it.
+        self._names = dict.fromkeys(name for cells in sample for name in cells)
+        self._chosen = dict(source.columns)
+        self.columns = columns = find_columns(self._names, self._chosen)
+        if _names_conversations(sample, columns) and "conversation" not in self._chosen:
+            self._chosen["conversation"] = columns["id"]
+        self.has_speakers = any(
+            cells.get(columns[role]) not in (None, "")
+            for role in columns.keys() & {"speaker", "channel"}
+            for cells in sample
+        )
+        self._times = RowTimes(sample if "text" in columns else [], columns, source.dates)
+        self._plan = lru_cache(64)(self._make_plan)
+        self._conversation: str | None = None
+        self._speaker: str | None = None
+        self._id_above = None
+
+    def read(self, row: Row) -> Cue:
         try:
-            date = datetime.fromisoformat(str(value).strip())
-        except ValueError:
-            raise ValueError(
-                f"{error}. Correct it, or leave the column out with --{role}-column ''"
-            ) from error
-        return date.replace(tzinfo=date.tzinfo or UTC).timestamp()
-    return seconds / 1000 if seconds and in_milliseconds(columns[role]) else seconds
+            return self._read(row)
+        except InputError as error:
+            item = f", item {row.item}" if row.item else ""
+            raise error.at(f"{self._source.path}, line {row.line}{item}") from error
+
+    def _make_plan(self, names: tuple[str, ...]) -> tuple[dict[str, str], list[str]]:
+        """Return the columns of a row with these keys, and the keys that go to its `meta`."""
+        columns = check_columns(self._names | dict.fromkeys(names), self._chosen)
+        if columns["text"] not in names:
+            raise InputError(f"this row has no {QUOTE}", columns["text"])
+        used = {name for role, name in columns.items() if role not in _ALSO_META}
+        return columns, [name for name in names if name not in used]
+
+    def _read(self, row: Row) -> Cue:
+        cells = row.cells
+        columns, others = self._plan(tuple(cells))
+        row.columns = columns
+        if not isinstance(text := cells[columns["text"]], str):
+            if isinstance(text, dict | list):
+                raise InputError(f"{QUOTE} holds {QUOTE}, which is not text", columns["text"], text)
+            text = "" if text is None else str(text)
+        elif self._is_csv and text[:1] == "'" and _FORMULA_GUARD.match(text):
+            text = text[1:]
+        cue = Cue(text, None, None, None, None, False, row.line, row)
+        # A spreadsheet saves a merged cell in its first row, and leaves the others blank.
+        name = to_name(cells.get(columns["conversation"])) if "conversation" in columns else None
+        if name and name != self._conversation:
+            self._conversation, self._speaker = name, None
+        cue.conversation = self._conversation
+        if "speaker" in columns:
+            cue.speaker = to_name(cells.get(columns["speaker"]))
+            if self._is_csv:
+                cue.speaker = self._speaker = cue.speaker or self._speaker
+        if "channel" in columns:
+            cue.channel = to_name(cells.get(columns["channel"]))
+        self._times.set_times(cue, cells, columns)
+        if others:
+            cue.meta = {name: cells[name] for name in others}
+            if isinstance(language := cells.get(columns.get("language", "")), str):
+                cue.language = language.strip() or None
+            if not self._is_csv and "text" not in self._chosen:
+                _check_no_parts(cue.meta)
+        if cue.start is None:
+            # Nothing says that a row without a speaker, or with a new id, goes on from the last.
+            row_id = cells.get(columns["id"]) if "id" in columns else None
+            cue.opens_turn = not (cue.speaker or cue.channel) or row_id != self._id_above
+            self._id_above = row_id
+        return cue
 
 
-def _in_seconds(named: Iterator[tuple[str | None, Cue]]) -> Iterator[tuple[str | None, Cue]]:
-    """Make times count seconds from the start of their conversation."""
-    sample = list(islice(named, 100))
-    timed = [(cue.start, cue.end, cue.text) for _, cue in sample]
-    # Whisper's TSV counts milliseconds without saying so. No one takes 30 seconds over each word.
-    paces = [
-        start % 1 == end % 1 == 0 and end - start > 30 * len(text.split())
-        for start, end, text in timed
-        if start is not None and end is not None
-    ]
-    unit = 1000 if sum(paces) * 2 > len(paces) else 1
-    origins: dict[str | None, float] = {}
-    for name, cue in chain(sample, named):
-        is_date = cue.start is not None and cue.start > _EARLIEST_DATE
-        if cue.start is not None and (is_date or unit > 1):
-            origin = origins.setdefault(name, cue.start) if is_date else 0
-            scale = 1000 if cue.start > 1000 * _EARLIEST_DATE else unit
-            cue.start = round((cue.start - origin) / scale, 6)
-            cue.end = cue.end and round((cue.end - origin) / scale, 6)
-        yield name, cue
+def _names_conversations(sample: list[dict[str, Any]], columns: Mapping[str, str]) -> bool:
+    """Whether `id` is the same in rows with different speakers, and so is not a row's own."""
+    if not {"id", "speaker"} <= columns.keys() or "conversation" in columns:
+        return False
+    pairs = {
+        (str(cells.get(columns["id"])), str(cells.get(columns["speaker"]))) for cells in sample
+    }
+    return len({row_id for row_id, _ in pairs}) < len(pairs) and "start" not in columns
 
 
-def _lines(cues: Iterable[Cue]) -> Iterator[Cue]:
+def _check_no_parts(meta: dict[str, Any]) -> None:
+    """Refuse a row with a list of parts that have speakers or times."""
+    for key, value in meta.items():
+        part = value[0] if type(value) is list and value else None
+        # Labelled spans have a `start` too.
+        if (
+            type(part) is dict
+            and "label" not in part
+            and (lost := find_speakers_and_times(tuple(part)))
+        ):
+            raise InputError(
+                f"JSON of an unknown shape: the items of {QUOTE} have {QUOTE}, which would be "
+                "lost. Save each item as a row with a text, or name a text with --text-column",
+                key,
+                list(lost.values()),
+            )
+
+
+def _split_cells(cues: Iterable[Cue | None], source: Source) -> Iterator[Cue | None]:
     """Split cells into lines, since one may hold a whole transcript with its speakers."""
     for cue in cues:
-        for i, line in enumerate(split_lines(f"{text}\n" for text in cue.text.splitlines())):
-            line.start, line.end = cue.start, cue.end
-            line.speaker, line.channel = cue.speaker, cue.channel
-            line.opens_turn |= i == 0 and cue.opens_turn
-            yield line
+        if cue is None or "\n" not in cue.text:
+            if cue:
+                cue.text = cue.text.strip()
+            yield cue
+            continue
+        texts = (f"{text}\n" for text in cue.text.splitlines())
+        for i, line in enumerate(filter(None, split_lines(texts, source.skipped))):
+            yield Cue(
+                line.text, cue.start, cue.end, cue.speaker, cue.channel,
+                cue.opens_turn if i == 0 else line.opens_turn, cue.line, cue.record,
+                cue.conversation, cue.language, (line.line, line.position), cue.timestamp, cue.meta,
+            )  # fmt: skip

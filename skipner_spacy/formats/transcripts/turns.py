@@ -1,9 +1,9 @@
 """Forming turns: the stretches of one speaker's speech that are decoded together."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain
 
 from skipner_spacy.core.words import word_key
 from skipner_spacy.formats.transcripts.cues import Cue
@@ -12,81 +12,137 @@ from skipner_spacy.formats.transcripts.cues import Cue
 # when it fills it with nothing but signs of listening.
 MAX_PAUSE = 0.5
 MAX_BACKCHANNEL_PAUSE = 1.5
+# The longest silence in a turn, and the longest step between starts where ends are not known.
+MAX_SILENCE = 10
+MAX_STEP = 30
+# A turn on one channel is cut when this many cues of the others wait for it to end.
+_MAX_WAITING = 10_000
+_MAX_SPELLINGS = 10_000
 
 _BACKCHANNEL = re.compile(
     r"\W*(?:(?:m+h*m*|h+m+|uh+|um+|huh|hum|ah|oh|yeah|yes|yep|ok|okay|right|sure)\b\W*){1,3}",
     re.IGNORECASE,
 )
-_SOUND = (
+SOUND = (
     r"music|laugh(?:s|ter|ing)?|chuckles?|applause|noise|silence|sil|pause|cough(?:s|ing)?|sighs?"
     r"|breath|inaudible|indistinct|unintelligible|crosstalk|blank_audio|spoken_noise|unk|eps"
 )
 # Sounds are taken out of the text, so that `new [noise] york` is still a name.
-_SOUND_NOTE = re.compile(
-    rf"\[(?:[\w-]* ){{0,2}}(?:[a-z]+-)?(?:{_SOUND})\b[\w :]{{0,20}}\]"
-    rf"|[(<] ?(?:{_SOUND}|/?s(?=>)) ?[)>]|%hesitation|[♪♫\0]",
+SOUND_NOTE = re.compile(
+    rf"\[(?:[\w-]* ){{0,2}}(?:[a-z]+-)?(?:{SOUND})\b[\w :]{{0,20}}\]"
+    rf"|[(<] ?(?:{SOUND}|/?s(?=>)) ?[)>]|%hesitation|[♪♫\0]",
     re.IGNORECASE,
 )
-_MAY_HOLD_NOTE = re.compile(r"[\[(<%♪♫\0]")
+_MAY_HOLD_NOTE = re.compile(r"[\[(<%♪♫\0]").search
 
 
-def mark_turns(cues: Iterable[Cue]) -> Iterator[Cue]:
-    """Yield the spoken cues in reading order, with `opens_turn` set on the first of each turn.
-
-    Their text is never empty, and its only whitespace is single spaces between words.
-    """
-    spoken = _clean(cues)
-    if (first := next(spoken, None)) is None:
-        return
-    first.opens_turn = True
-    spoken = chain([first], spoken)
-    speaker = None
-    for cue in spoken if first.channel is None else _untangle(list(spoken)):
-        if cue.speaker != speaker:
-            cue.opens_turn, speaker = True, cue.speaker
-        yield cue
+def clean_text(text: str) -> str:
+    """Return a text without sounds, and with single spaces between words as its only whitespace."""
+    if text.isprintable() and "  " not in text and not _MAY_HOLD_NOTE(text):
+        return text.strip()
+    return " ".join((SOUND_NOTE.sub(" ", text) if _MAY_HOLD_NOTE(text) else text).split())
 
 
-def _clean(cues: Iterable[Cue]) -> Iterator[Cue]:
-    opens_turn = False
-    spellings: dict[str, str] = {}
-    # `Ann` and `ANN` are one speaker, who keeps the first spelling.
-    respell = lru_cache(1024)(lambda name: name and spellings.setdefault(word_key(name), name))
-    for cue in cues:
-        text = _SOUND_NOTE.sub(" ", cue.text) if _MAY_HOLD_NOTE.search(cue.text) else cue.text
-        opens_turn = opens_turn or cue.opens_turn
-        if text := " ".join(text.split()):
-            cue.text, cue.opens_turn, opens_turn = text, opens_turn, False
-            cue.speaker = respell(cue.speaker)
+class Turns:
+    """Marks the turns of one conversation, whose cues may be given in several runs."""
+
+    def __init__(self) -> None:
+        self.has_channels = False
+        self._last: Cue | None = None
+        self._opens_turn = True
+        # `Ann` and `ANN` are one speaker, who keeps the first spelling.
+        self._by_key: dict[str, str] = {}
+        self._spellings: dict[str, str] = {}
+
+    def mark(self, cues: Iterable[Cue], has_channels: bool = False) -> Iterator[Cue]:
+        """Yield the spoken cues in reading order, with `opens_turn` set on the first of each turn.
+
+        Their text is as `clean_text` gives it, and never empty. With `has_channels`, they must come
+        in the order of their starts, and a channel stands for a speaker who is not known.
+        """
+        self.has_channels = has_channels
+        spoken = self._clean(cues)
+        last = self._last
+        for cue in _untangle(spoken) if has_channels else spoken:
+            if last is None or cue.speaker != last.speaker or cue.channel != last.channel:
+                cue.opens_turn = True
+            elif cue.start is not None and last.start is not None:
+                if last.end is None or cue.start < last.start:
+                    cue.opens_turn |= abs(cue.start - last.start) > MAX_STEP
+                elif cue.start - last.end > MAX_SILENCE:
+                    cue.opens_turn = True
+            yield (last := cue)
+        self._last = last
+
+    def _clean(self, cues: Iterable[Cue]) -> Iterator[Cue]:
+        opens_turn, spellings = self._opens_turn, self._spellings
+        for cue in cues:
+            if not cue.text.isalpha():
+                if not (text := clean_text(cue.text)):
+                    opens_turn = opens_turn or cue.opens_turn
+                    continue
+                cue.text = text
+            if opens_turn:
+                cue.opens_turn, opens_turn = True, False
+            if name := cue.speaker:
+                cue.speaker = spellings.get(name) or self._spell(name)
+            elif self.has_channels:
+                cue.speaker = cue.channel
             yield cue
+        self._opens_turn = opens_turn
+
+    def _spell(self, name: str) -> str:
+        if len(self._spellings) >= _MAX_SPELLINGS:
+            return name
+        return self._spellings.setdefault(name, self._by_key.setdefault(word_key(name), name))
 
 
-def _untangle(cues: list[Cue]) -> Iterable[Cue]:
-    """Form turns within each channel, then order them by the time at which they begin."""
-    if len({cue.channel for cue in cues}) == 1:
-        return cues
-    for cue in cues:
-        cue.speaker = cue.speaker or cue.channel
-    if any(cue.start is None for cue in cues):
-        return cues
-    turns: list[list[Cue]] = []
-    open_turns: dict[str | None, list[Cue]] = {}
-    # The numbers of each channel's latest cue, and of the latest that was no sign of listening.
-    latest: dict[str | None, int] = {}
-    latest_speech = -1
-    for i, cue in enumerate(sorted(cues, key=lambda cue: cue.start or 0)):
-        turn, before = open_turns.get(cue.channel), latest.get(cue.channel, -1)
-        max_pause = MAX_PAUSE if latest_speech > before else MAX_BACKCHANNEL_PAUSE
-        if turn is None or (before < i - 1 and _pause(turn[-1], cue) > max_pause):
-            cue.opens_turn = True
-            turn = open_turns[cue.channel] = []
-            turns.append(turn)
-        turn.append(cue)
-        latest[cue.channel] = i
-        if not _BACKCHANNEL.fullmatch(cue.text):
+def _untangle(cues: Iterable[Cue]) -> Iterator[Cue]:
+    """Form turns within each channel, and give them whole in the order in which they begin."""
+    # The turns that are not over, or wait for one that is not: their channel and their held cues.
+    turns: deque[tuple[str | None, list[Cue]]] = deque()
+    # Each channel's latest turn, cue and number of that cue.
+    latest: dict[str | None, tuple[list[Cue], Cue, int]] = {}
+    latest_speech = -1  # The number of the latest cue that was no sign of listening.
+    n_waiting = 0
+    for i, cue in enumerate(cues):
+        turn, before, number = latest.get(cue.channel, (None, cue, i))
+        if turn is None or (number < i - 1 and _is_over(before, cue, latest_speech > number)):
+            cue.opens_turn |= i > 0
+            turns.append((cue.channel, turn := []))
+        latest[cue.channel] = turn, cue, i
+        if len(cue.text) > 60 or not _is_word_of_listening(cue.text):
             latest_speech = i
-    return chain.from_iterable(turns)
+        if turn is turns[0][1]:
+            yield cue
+            continue
+        turn.append(cue)
+        n_waiting += 1
+        while True:
+            channel, first = turns[0]
+            if first:
+                yield from first
+                n_waiting -= len(first)
+                first.clear()
+            if first is turn:
+                break
+            newest, before, number = latest[channel]
+            if newest is first:
+                if n_waiting < _MAX_WAITING and not _is_over(before, cue, latest_speech > number):
+                    break
+                del latest[channel]
+            turns.popleft()
+    for _, turn in turns:
+        yield from turn
 
 
-def _pause(before: Cue, after: Cue) -> float:
-    return (after.start or 0) - (before.end or before.start or 0)
+@lru_cache(maxsize=4096)
+def _is_word_of_listening(text: str) -> bool:
+    return bool(_BACKCHANNEL.fullmatch(text))
+
+
+def _is_over(before: Cue, now: Cue, has_other_spoken: bool) -> bool:
+    if now.start is None or before.start is None:
+        return True
+    pause = now.start - (before.end or before.start)
+    return pause > (MAX_PAUSE if has_other_spoken else MAX_BACKCHANNEL_PAUSE)

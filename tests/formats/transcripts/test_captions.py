@@ -83,9 +83,28 @@ def test_srt_as_it_is_really_written(turns, text):
 @pytest.mark.parametrize(
     "timing", ["00:0x.000 --> 00:04.000", "00:00:03,000 00:00:04,000", "3 --> 4:"]
 )
-def test_a_broken_line_of_times_is_named(read, timing):
-    with pytest.raises(ValueError, match=r"a\.vtt, line 6: cannot read the times"):
-        read("a.vtt", f"{vtt('hi')}\n\n{timing}\nparis")
+class TestBrokenTimes:
+    def test_webvtt_skips_the_caption_and_counts_it(self, turns, timing):
+        text = f"{vtt('hi')}\n\nid\n{timing}\nparis\n\n00:02.000 --> 00:03.000\ntom"
+        with pytest.warns(UserWarning, match=r"a\.vtt: skipped 1 caption.*line 7"):
+            assert turns("a.vtt", text) == [(None, 0, "hi tom")]
+
+    def test_srt_is_refused(self, read, timing):
+        with pytest.raises(ValueError, match=r"a\.srt, line 4: cannot read the times"):
+            read("a.srt", f"00:01,000 --> 00:02,000\nhi\n\n{timing}\nparis")
+
+
+@pytest.mark.parametrize(
+    "block", ["STYLE\n::cue {\n\ncolor: red }", "NOTE a\n \nb", "STYLE ::cue {}"]
+)
+def test_a_block_between_captions_is_not_speech(turns, block):
+    text = vtt("hi", "tom").replace("hi\n", f"hi\n\n{block}\n")
+    assert turns("a.vtt", text) == [(None, 0, "hi tom")]
+
+
+def test_a_highlighted_line_may_be_said_twice_and_have_gaps(turns):
+    shown = ["<u>hi</u> tom", "hi tom", "hi <u>tom</u>"]
+    assert turns("a.vtt", vtt(*shown, *shown)) == [(None, 0, "hi tom hi tom")]
 
 
 def test_a_title_is_skipped_with_a_warning(turns):

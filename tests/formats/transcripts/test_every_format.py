@@ -163,7 +163,7 @@ def test_an_empty_file_has_no_conversation(read, suffix, text):
     assert read(f"a.{suffix}", text) == []
 
 
-@pytest.mark.filterwarnings("ignore:.*above the first caption")
+@pytest.mark.filterwarnings("ignore:.*skipped")
 @settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.sampled_from(list(FILES)),

@@ -43,6 +43,16 @@ from skipner_spacy.formats.transcripts.reading import read_turn_texts
             [("Ann", None, "so the thing is: no"), ("Bob", None, "yo")],
         ),
         ("ann: meet\nat 10:30\nbob: yo", [("ann", None, "meet at 10:30"), ("bob", None, "yo")]),
+        (
+            "9:00:01 From Ann Lee to Everyone:\n\thi\n"
+            "9:00:02 From bo to Ann Lee(Direct Message):\n\tyo",
+            [("Ann Lee", 32401, "hi"), ("bo", 32402, "yo")],
+        ),
+        (
+            "[00:00:01.000 --> 00:00:02.000]   to\n[00:00:02.000 --> 00:00:03.000]   Par\n"
+            "[00:00:03.000 --> 00:00:04.000]  is",
+            [(None, 1, "to Paris")],
+        ),
         ("Ann: one\n\ntwo", [("Ann", None, "one"), ("Ann", None, "two")]),
     ],
 )
@@ -57,6 +67,10 @@ def test_speakers_times_and_turns_are_read(turns, text, expected):
         "Note: call Tom",
         "we spoke today\nidea: call tom\nand then bob",
         "note: call tom\nnote: call bob",
+        "Star Wars: it was on\nwhen we met",
+        "Chicago: we lived there\nfor years\nand years",
+        "Star Wars: it was on\n" + "and so on\n" * 9 + "Wells Fargo: they said no",
+        "[PER_1]: call her back\nshe said\nthat day",
         "10:30 works for tom",
         "call tom at 10:30",
         "Call Tom At 10:30 Today",
@@ -88,7 +102,7 @@ def test_turn_texts_come_in_bounded_pieces_that_cut_no_word(tmp_path):
 
 
 def test_turn_texts_come_before_the_file_has_been_read(tmp_path):
-    (tmp_path / "a.txt").write_bytes(b"hello\n\n" * 50_000 + b"\xff")
+    (tmp_path / "a.txt").write_bytes(b"hello\n\n" * 100_000 + b"\xff")
     assert next(next(read_turn_texts(tmp_path / "a.txt"))) == "hello"
 
 

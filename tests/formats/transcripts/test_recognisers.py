@@ -70,6 +70,18 @@ def test_other_shapes_of_output(ents, data, times):
     assert ents("a.json", data) == [("paris", None, *times)]
 
 
+def test_words_keep_their_times_around_a_place_where_the_text_differs(ents):
+    said = "we paid twenty dollars to wells fargo in paris"
+    words = [(word, n, n + 1) for n, word in enumerate(said.split())]
+    found = ents("a.json", whisper(*words, text="We paid $20 to Wells Fargo, in Paris."))
+    assert found == [("Wells Fargo", None, 5, 7), ("Paris", None, 8, 9)]
+
+
+def test_vosk_prints_its_results_over_many_lines(turns):
+    results = [{"text": ""}, {"result": [{"word": "hi", "start": 1, "end": 2}], "text": "hi"}]
+    assert turns("a.txt", "\n".join(json.dumps(x, indent=1) for x in results)) == [(None, 1, "hi")]
+
+
 def test_whisper_cpp_cuts_words_and_marks_changes_of_speaker(turns):
     segments = [
         {"offsets": {"from": 500 * i, "to": 500 * i + 500}, "text": text}
@@ -130,6 +142,8 @@ def test_each_line_may_be_a_whole_recognised_call(read):
     [
         ({"version": 3}, r"a\.json: JSON of an unknown shape, with the keys \['version'\]"),
         ({"text": "hi", "utterances": [{"speaker": "A"}]}, "unknown shape"),
+        ({"segments": [{"text": "hi", "talker": 1, "t0": 2}]}, r"\['talker', 't0'\] are unknown"),
+        ('{"text": "a"}\n{"text": "b", "turns": [{"spk": 1}]}', "line 2: .*'turns' have .*'spk'"),
         (["hi"], "item 1: expected a JSON object"),
         ({"segments": [{"start": 1}]}, "Whisper, but the key 'text' is missing"),
         ({"segments": [{"text": 3}]}, "3 is not text"),

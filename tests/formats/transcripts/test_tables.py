@@ -1,6 +1,10 @@
 """CSV and JSON rows."""
 
+from datetime import datetime
+
 import pytest
+
+from skipner_spacy.formats.transcripts.reading import read_conversations
 
 
 @pytest.mark.parametrize(
@@ -65,6 +69,49 @@ def test_dates_count_from_the_start_of_the_conversation(turns, first, second):
     assert found == [("A", 0, "hi"), ("B", 5, "yo")]
 
 
+def cues_of(tmp_path, text):
+    (tmp_path / "a.csv").write_text(text)
+    return [cue for _, cues, _ in read_conversations(tmp_path / "a.csv") for cue in cues]
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "later", "expected"),
+    [
+        ("time", "2024-04-03 14:02", "2024-04-03 14:03", datetime(2024, 4, 3, 14, 2)),
+        ("time", "3/4/2024 2:02 PM", "13/4/2024 9:00", datetime(2024, 4, 3, 14, 2)),
+        ("time", "3/4/24 14:02", "3/13/24 9:00", datetime(2024, 3, 4, 14, 2)),
+        ("time", "3.4.2024 14:02", "4.4.2024 9:00", datetime(2024, 4, 3, 14, 2)),
+        ("time", "3/4/2024 14:02", "3/4/2024 15:00", None),
+        ("date,time", "2024-04-03,14:02", "2024-04-03,14:03", datetime(2024, 4, 3, 14, 2)),
+        ("call_date,start", "2024-04-03,1.5", "2024-04-03,3", datetime(2024, 4, 3)),
+    ],
+)
+def test_a_row_has_a_timestamp_where_its_date_can_be_told(tmp_path, header, first, later, expected):
+    assert cues_of(tmp_path, f"{header},text\n{first},hi\n{later},yo")[0].timestamp == expected
+
+
+def test_a_row_keeps_its_other_columns_and_its_line(tmp_path):
+    _, cue = cues_of(tmp_path, 'agent,speaker,text\n7,A,"hi\nthere"\n8,B,yo')
+    assert (cue.meta, cue.line) == ({"agent": "8"}, 4)
+
+
+def test_labels_in_cells_are_judged_over_the_whole_file(read):
+    docs = read("a.csv", "id,text\n1,Sarah Johnson: call her\n2,Wells Fargo: said no\n3,ok")
+    assert [doc.text for doc in docs] == ["Sarah Johnson: call her", "Wells Fargo: said no", "ok"]
+    docs = read("a.csv", 'id,text\n1,"Ann: hi\nBob: yo"\n2,Tom: bye\n3,ok')
+    assert [doc[0]._.speaker for doc in docs] == ["Ann", "Tom", None]
+
+
+def test_a_tsv_from_a_spreadsheet_has_quoted_cells(turns):
+    text = 'speaker\ttext\nAnn\t"say ""hi""\nto tom"\n\tagain\nBob\tok'
+    assert turns("a.tsv", text) == [("Ann", None, 'say "hi" to tom again'), ("Bob", None, "ok")]
+
+
+def test_an_id_that_speakers_share_is_a_conversation(read):
+    docs = read("a.csv", "id,speaker,text\n1,A,hi\n1,B,yo\n2,A,bye")
+    assert [doc._.conversation for doc in docs] == ["1", "2"]
+
+
 def test_columns_can_be_named_or_left_out(turns):
     columns = {"text": "Said", "speaker": "text", "start": ""}
     found = turns("a.csv", "text,time,said\nAnn,noon,hi", columns=columns)
@@ -86,6 +133,13 @@ def test_columns_can_be_named_or_left_out(turns):
         ("who,text,,\nA,hi,,\nB,well, tom,", {}, "line 3: 4 cells under 2 column names"),
         ('who,text\nA,"hi\nB,yo\n', {}, "line 2: a quote is not closed"),
         ("who,text\nA,hi\nB", {}, "line 3: this row has no 'text'"),
+        ("talker,text\nA,hi", {}, "'talker' may hold the speakers.*--speaker-column ''"),
+        ("t_start,text\n1,hi", {}, "'t_start' may hold the times"),
+        (
+            "time,text\n3/4/24 9:00,hi\n3/5/24 9:00,yo",
+            {},
+            "line 3: cannot tell the day from the month",
+        ),
         ("time,text\n1,hi\nnoon,yo", {}, "line 3: 'noon' is not a time.*--start-column ''"),
     ],
 )

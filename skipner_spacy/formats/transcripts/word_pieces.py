@@ -1,0 +1,37 @@
+"""Joining the pieces of words that whisper.cpp writes when it is given a short `--max-len`."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from skipner_spacy.formats.transcripts.source import Item, Source
+
+
+def join_word_pieces(
+    items: Iterable[Item | None],
+    source: Source,
+    get_text: Callable[[Item], str],
+    join: Callable[[Item, Item], Item],
+) -> Iterator[Item | None]:
+    """Where a space begins most items' texts, join each item without one to the one before."""
+    sample, items = source.sample(items)
+    texts = [text for text in map(get_text, sample[:100]) if text]
+    n_spaced = sum(text[0] == " " for text in texts)
+    return _join(items, get_text, join) if 1 < n_spaced >= len(texts) / 2 else items
+
+
+def _join(
+    items: Iterable[Item | None],
+    get_text: Callable[[Item], str],
+    join: Callable[[Item, Item], Item],
+) -> Iterator[Item | None]:
+    word: Item | None = None
+    for item in items:
+        goes_on = item is not None and get_text(item)[:1] not in ("", " ")
+        if goes_on and word is not None and item is not None and 0 < len(get_text(word)) < 1_000:
+            word = join(word, item)
+            continue
+        if word is not None:
+            yield word
+        if (word := item) is None:
+            yield None
+    if word is not None:
+        yield word
