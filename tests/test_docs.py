@@ -164,7 +164,7 @@ def test_the_api_reference_lacks_no_public_name():
     reference = api_reference()
     for owner, entries in reference.items():
         assert set(getattr(owner, "__all__", ())) <= entries.keys()
-    internal = {"settings", "entity_model", "model", "is_trainable", "finish_update"}
+    internal = {"cascade", "settings", "entity_model", "model", "is_trainable", "finish_update"}
     public = {name for name in vars(SkipNerCRF) if not name.startswith("_")}
     assert public - internal <= reference[SkipNerCRF].keys()
 
