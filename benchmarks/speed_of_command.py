@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -71,7 +71,7 @@ def cores() -> None:
 
 def start() -> None:
     hour = _folder() / "hour.vtt"
-    hour.write_text("".join(_captions(_an_hour())), encoding="utf-8")
+    hour.write_text("".join(format_captions(_an_hour())), encoding="utf-8")
     cache = str(_folder() / "kernels")
     print(f"An hour's captions, the first run ever: {run_tag(hour, NUMBA_CACHE_DIR=cache)}")
     blank = "import spacy; spacy.blank('en')"
@@ -93,11 +93,11 @@ def _tag_podcasts(n_process: int) -> Cost:
     if not folder.exists():
         folder.mkdir()
         for number, turns in enumerate(podcasts(N_WORDS)):
-            (folder / f"{number}.vtt").write_text("".join(_captions(turns)), encoding="utf-8")
+            (folder / f"{number}.vtt").write_text("".join(format_captions(turns)), encoding="utf-8")
     return run_tag(folder, "--n-process", str(n_process))
 
 
-def _captions(turns: list[str]) -> Iterator[str]:
+def format_captions(turns: Iterable[str]) -> Iterator[str]:
     """Yield WebVTT with a line to a cue, in which two speakers take turns."""
     yield "WEBVTT\n\n"
     now = 0.0
