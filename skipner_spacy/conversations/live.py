@@ -2,6 +2,7 @@
 
 import datetime
 from functools import partial
+from weakref import WeakKeyDictionary
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -13,6 +14,20 @@ from skipner_spacy.formats.inputs import errors_at
 from skipner_spacy.formats.tokenizer import TurnTokenizer
 from skipner_spacy.formats.transcripts.cues import Cue, to_name
 from skipner_spacy.formats.transcripts.docs import tokenize_any
+
+_TOKENIZERS: WeakKeyDictionary[Language, tuple[tuple[object, ...], TurnTokenizer]] = (
+    WeakKeyDictionary()
+)
+_TOKENIZER_PARTS = ("prefix_search", "suffix_search", "infix_finditer", "token_match", "url_match")
+
+
+def _shared_tokenizer(nlp: Language) -> TurnTokenizer:
+    """Return one tokenizer for all calls, so that a new call knows the words of the others."""
+    rules = dict(getattr(nlp.tokenizer, "rules", None) or {})
+    setup = nlp.tokenizer, rules, *(getattr(nlp.tokenizer, part, None) for part in _TOKENIZER_PARTS)
+    if nlp not in _TOKENIZERS or _TOKENIZERS[nlp][0] != setup:
+        _TOKENIZERS[nlp] = setup, TurnTokenizer(nlp)
+    return _TOKENIZERS[nlp][1]
 
 
 class LiveConversation:
@@ -34,7 +49,7 @@ class LiveConversation:
         register_extensions()
         self._nlp = nlp
         self._context = Context(nlp, "", name, date=format_date(date), any_language=any_language)
-        self._tokenize = partial(tokenize_any, TurnTokenizer(nlp))
+        self._tokenize = partial(tokenize_any, _shared_tokenizer(nlp))
         self._history = History(self._tokenize)
 
     def add(

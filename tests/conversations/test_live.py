@@ -77,6 +77,13 @@ def test_a_long_call_holds_no_more_than_a_short_one(crf):
     assert late - early < 30_000
 
 
+def test_a_new_call_follows_changes_to_the_tokenizer():
+    nlp = spacy.blank("en")
+    assert len(LiveConversation(nlp).add("gimme")) == 1
+    nlp.tokenizer.add_special_case("gimme", [{"ORTH": "gim"}, {"ORTH": "me"}])
+    assert len(LiveConversation(nlp).add("gimme")) == 2
+
+
 def test_bad_input_is_named(ruler):
     with pytest.raises(ValueError, match="is not a date"):
         LiveConversation(ruler, date="monday")
