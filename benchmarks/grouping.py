@@ -1,4 +1,4 @@
-"""How well `ent._.entity` agrees with GUM's coreference: `python benchmarks/grouping.py [GENRE]...`.
+"""How well `ent._.entity` agrees with GUM: `python benchmarks/grouping.py [GENRE]...`.
 
 The mentions are GUM's own names, so this measures the grouping and not the tagger. Of all pairs
 of them in a document, precision is the share of the joined ones that corefer. Pairs with the same

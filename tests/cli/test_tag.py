@@ -3,6 +3,7 @@ import io
 import json
 import multiprocessing
 import os
+import select
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -326,6 +327,36 @@ def test_no_control_character_reaches_results_or_messages(tag, format):
         assert rows(result)[0]["speaker"] == trick
 
 
+def test_the_encoding_can_be_named(tag):
+    Path("a.txt").write_bytes("café in paris".encode("cp1252"))
+    assert "--encoding" in tag("a.txt").stderr
+    assert rows(tag("a.txt", "--encoding", "cp1252"))[0]["context"] == "café in paris"
+
+
+def test_rows_carry_the_sources_dates_and_other_columns(tag):
+    Path("a.csv").write_text("time,text,queue,label\n2025-03-01 09:00:05,in paris,=sales,won")
+    Path("b.jsonl").write_text('{"text": "tom", "tags": ["a"], "queue": NaN}')
+    first, second = rows(tag("a.csv", "b.jsonl"))
+    assert first["timestamp"] == "2025-03-01T09:00:05"
+    assert first["meta"] == {"queue": "=sales", "label": "won"}
+    assert (second["timestamp"], second["meta"]) == (None, {"tags": ["a"], "queue": None})
+    table = csv.DictReader(io.StringIO(tag("a.csv", "b.jsonl", "-f", "csv").stdout))
+    assert [(row["label"], row["meta.label"], row["tags"]) for row in table] == [
+        ("GPE", "won", ""),
+        ("PERSON", "", '["a"]'),
+    ]
+
+
+def test_a_rule_gives_its_id_and_a_date_its_value(tag, monkeypatch):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "DATE", "pattern": "tomorrow", "id": "t"}])
+    monkeypatch.setattr(tagging, "load_pipeline", lambda model: nlp)
+    (row,) = rows(tag("-", "--date", "2025-02-28", input="see you tomorrow"))
+    assert (row["id"], row["value"]) == ("t", "2025-03-01")
+    (row,) = rows(tag("-", "--date", "2025-02-28", input="time,text\n2024-02-28 10:00,tomorrow"))
+    assert row["value"] == "2024-02-29"
+
+
 def test_only_the_foreign_conversation_of_a_file_is_refused(tag):
     spanish = "Hola, gracias por llamar desde paris, ahora estoy buscando su cuenta pero no puedo"
     Path("a.csv").write_text(f'call,text\n1,"{spanish}"\n2,hi tom')
@@ -371,6 +402,21 @@ class TestInPieces:
         result = tag("a.txt", "b.txt")
         assert ([row["file"] for row in rows(result)], result.exit_code) == (["b.txt"], 1)
         assert "1 tagged, 0 empty, 1 failed. Entities: 1." in result.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="waits on a pipe")
+def test_a_pipes_rows_come_before_it_closes(model):
+    command = [sys.executable, "-m", "skipner_spacy", "tag", "-", "-m", model]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        found = []
+        for call, text in (("a", "hi tom"), ("b", "paris"), ("a", "in paris")):
+            line = json.dumps({"call": call, "speaker": text, "text": text})
+            process.stdin.write(f"{line}\n".encode())
+            process.stdin.flush()
+            assert select.select([process.stdout], [], [], 120)[0]
+            row = json.loads(process.stdout.readline())
+            found.append((row["conversation"], row["start_char"]))
+    assert (found, process.returncode) == ([("a", 3), ("b", 0), ("a", 11)], 0)
 
 
 def test_a_dead_worker_is_an_error(model, tmp_path):

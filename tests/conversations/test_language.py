@@ -63,6 +63,12 @@ def test_no_sample_utterance_is_refused():
         assert LiveConversation(nlp).add(f"{json.loads(line)['text']} " * 40)
 
 
+def test_a_declared_language_counts_unless_the_words_are_english(read):
+    with pytest.raises(ValueError, match="marked as 'es'"):
+        read("Hola. Gracias.", "es")
+    assert read("hello good morning", "cy")
+
+
 def test_a_pipeline_takes_its_own_language(read):
     assert read(FOREIGN["Spanish"], "spanish", spacy.blank("es"))
     assert read(FOREIGN["Spanish"], "es", spacy.blank("xx"))
