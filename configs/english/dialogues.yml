@@ -29,8 +29,8 @@ rules:
     - "how (can|may) I (help|assist) you( today|)?"
     - "what can I do for you?"
     - "I'm calling about (my|the|an old|your) <thing>."
-    - "I (have|had|'ve got) a (question|problem|quick question) (about|with) (my|the) <thing>."
-    - "I (need|want|would like|'d like) to (change|cancel|check|update|talk about) (my|the) <thing>."
+    - "I( have| had|'ve got) a (question|problem|quick question) (about|with) (my|the) <thing>."
+    - "I( need| want| would like|'d like) to (change|cancel|check|update|talk about) (my|the) <thing>."
     - "(can|could) you (hear me|hold on|confirm that|take a look|share your screen|tell me more|send me the <thing>)?"
     - "(is|was) (this|now|that) a good time?"
     - "do you have (a minute|the <thing>|any questions|anything to add)?"
@@ -43,7 +43,7 @@ rules:
     - "nice to (meet|talk to|hear from) you."
     - "you're (next|on mute|breaking up|right|up)."
     - "just (checking in|following up|returning your call|a quick one)."
-  tail: [".", ".", ", <going_on>", ". <going_on>", " and I (work in <desk>|'m with <desk>|just joined|'ll be helping you|live in <city>|'m a customer)."]
+  tail: [".", ".", ", <going_on>", ". <going_on>", " and I( work in <desk>|'m with <desk>| just joined|'ll be helping you| live in <city>|'m a customer)."]
   did: ["(said|says|thinks|mentioned|told me|wrote|promised|confirmed|reckons|heard) (that |)(the <thing> (is|was) (late|ready|wrong|fine|approved)|it's okay|we should wait|you called|they can't come)", "(called|left|arrived|quit|rang|stopped by|phoned|emailed|retired|agreed|signed|came over|texted me|was here|got married|moved out) (earlier|already|again|as well|in the end|)", "(is|was|will be|has been|isn't|might be) (out sick|on leave|in a meeting|running late|away|our new hire|in charge|handling the <thing>|at lunch|on the other line|joining us|on holiday)", "(will|can|should|is going to|wants to|needs to|has to) (take over|call you back|present|send the <thing>|drive|cover for me|look at the <thing>|pick it up)", "(has|had|knows about|owns|needs|sent|booked|handles|forgot) the <thing>"]
   do_to: ["(spoke|talked|was talking|was speaking|chatted|met|checked|work|had a call|had lunch|went there|am staying) with", "(spoke|talked|wrote|sent it|gave it|mentioned it|forwarded that|explained it|was talking|reached out|handed it) to", "(asked|told|called|emailed|saw|met|texted|invited|phoned|paid|know|thanked|reminded|messaged|hired|visited)", "(heard|got a call|got a message|got an email|borrowed it) from", "(am waiting|left a note|bought it|am calling|am covering|am looking) for"]
   after: ["", "", " (earlier|again|about it|about the <thing>|on the phone|in <desk>|from <desk>|first|already|before|as well|the other day|at work|just now|and it's fine)"]
@@ -124,7 +124,7 @@ patterns:
   - "<thanks>(, <nobody>| for (calling|waiting|holding|that|coming|asking|your help|the <thing>)|)(.|, <going_on>)"
   - "<nudge>(, <nobody>|)(.|, <going_on>)"
   - "<greet>(this is|it's|that's|I'm) (great|fine|urgent|ridiculous|sorry|ready|confused|new here|about the <thing>|<desk>|important|weird|awesome|frustrating|done|back|late|happy|stuck|okay|good|wrong|perfect|calling back|just me|busy|lost|curious|sure|home|unacceptable|brilliant)(.|, <going_on>)"
-  - "<lead>(my|the|her|your) name (is|was|'s) (wrong|misspelled|missing|not on the <thing>|on the <thing>|spelled wrong|different now|correct|the same|already there|hard to say|changing|listed twice)."
+  - "<lead>(my|the|her|your) name( is| was|'s) (wrong|misspelled|missing|not on the <thing>|on the <thing>|spelled wrong|different now|correct|the same|already there|hard to say|changing|listed twice)."
   - "<lead>(I|we|she) <do_to> (someone|somebody|them|him|her|<desk>|my <relative>|the driver|an agent|support|everyone|people|management|nobody)<after>."
   - "<lead>(someone|my <relative>|the driver|everybody|<desk>|management|nobody|mom|dad) <did>."
   - "<lead>(can|could) I (speak to|talk to|get) (a manager|someone|an agent|<desk>|a human|support|help|a refund)( please|)?"

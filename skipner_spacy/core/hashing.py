@@ -3,14 +3,17 @@
 from collections.abc import Iterable
 
 import numpy as np
+from numba.extending import register_jitable
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from skipner_spacy.core.arrays import Hashes, Ints
 from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.lanes import prefetch
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2**64 divided by the golden ratio
 _HALF = np.uint64(32)
 _ONE = np.uint64(1)
+_AHEAD = 24
 
 
 @kernel
@@ -20,11 +23,22 @@ def mix(left: np.uint64, right: np.uint64) -> np.uint64:
     return mixed ^ (mixed >> _HALF)
 
 
+@register_jitable
+def _home(cells: Hashes, key: np.uint64) -> np.uint64:
+    return ((key * _GOLDEN) >> _HALF) & np.uint64(len(cells) - 1)
+
+
+@register_jitable
+def expect(cells: Hashes, key: np.uint64) -> None:
+    """Start to fetch the cell at which `probe` will begin. A large table is slow to reach."""
+    prefetch(cells, 2 * np.int64(_home(cells, key)))
+
+
 @kernel
 def probe(cells: Hashes, key: np.uint64) -> np.uint64:
     """Return the index of the cell that holds `key`, or of the empty cell where it belongs."""
     last = np.uint64(len(cells) - 1)
-    index = ((key * _GOLDEN) >> _HALF) & last
+    index = _home(cells, key)
     while cells[index, 0] != key and cells[index, 0] != 0:
         index = (index + _ONE) & last
     return index
@@ -101,6 +115,7 @@ def fold(hashes: Hashes, slot: int, codes: Hashes, shift: int) -> None:
 @kernel
 def _find(cells: Hashes, keys: Hashes, values: Ints) -> None:
     for i in range(len(keys)):
+        expect(cells, keys[min(i + _AHEAD, len(keys) - 1)])
         values[i] = -1 if keys[i] == 0 else np.int64(cells[probe(cells, keys[i]), 1]) - 1
 
 

@@ -89,15 +89,15 @@ def store(_: Any, array: Any, start: Any, count: Any, lanes: Any) -> Any:
 
 @_operation
 def prefetch(_: Any, array: Any, start: Any) -> Any:
-    """Start to bring `array[start]` into the CPU's cache. It may lie outside the array."""
+    """Start to bring `array.flat[start]` into the CPU's cache. It may lie outside the array."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(_ARRAY)(context, builder, arguments[0]).data
+        data = context.make_array(array)(context, builder, arguments[0]).data
         address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
         # For reading, to be kept close, as data.
         _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
 
-    return types.void(_ARRAY, types.int64), emit
+    return types.void(array, types.int64), emit
 
 
 @_operation

@@ -66,7 +66,7 @@ def _tag_file(shard: Path, path: Path, annotators: Annotators, share: float) -> 
     orths, types = np.unique(tokens.orths, return_inverse=True)
     texts = tokens.texts(orths)
     keys = list(map(word_key, texts))
-    codes = case_codes(tokens, np.array(list(map(word_case, texts)), dtype=np.uint64)[types])
+    codes = case_codes(tokens, np.array(list(map(word_case, texts)), dtype=np.uint64)[types])[0]
 
     taught = np.zeros(len(tokens), dtype=bool)
     if annotators.teacher:

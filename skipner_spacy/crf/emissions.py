@@ -88,10 +88,10 @@ def score_tokens(
     types: Ints, type_sums: Floats, token_blocks: Blocks, weights: Floats, reach: int
 ) -> Floats:
     """Return the score of each tag at each position, [n_positions, n_tags]."""
-    anchors = np.arange(reach, len(types) + reach)
-    scores = np.zeros((len(types) + 2 * reach, weights.shape[1]), dtype=np.float32)
-    _blocks_of_types(types, reach).add_to(scores, anchors, type_sums)
-    token_blocks.add_to(scores, anchors, weights)
+    n_tags = weights.shape[1]
+    scores = np.zeros((len(types) + 2 * reach, n_tags), dtype=np.float32)
+    _add_types(types, type_sums.ravel(), (2 * reach + 1) * n_tags, n_tags, scores.ravel())
+    token_blocks.add_to(scores, np.arange(reach, len(types) + reach), weights)
     return scores[reach : len(types) + reach]
 
 
@@ -179,6 +179,17 @@ def _pad_kept(d_scores: Floats, kept: Bools, reach: int, padded: Floats, is_near
                 padded[i + reach, t] = d_scores[i, t]
             for j in range(i, i + 2 * reach + 1):
                 is_near[j] = True
+
+
+@kernel
+def _add_types(types: Ints, sums: Floats, size: int, n_tags: int, scores: Floats) -> None:
+    """Add the block of each token's type, of `size` numbers, around the token."""
+    for i in range(len(types)):
+        block, ahead = types[i] * size, types[min(i + _AHEAD, len(types) - 1)] * size
+        for k in range(0, size, N_LANES):
+            prefetch(sums, ahead + k)
+            at, count = i * n_tags + k, size - k
+            store(scores, at, count, load(scores, at, count) + load(sums, block + k, count))
 
 
 @kernel

@@ -39,6 +39,7 @@ class Slots:
         ).reshape(-1, 2)
 
     def look_up(self, attributes: Attributes, weights: Weights) -> Blocks:
+        """Return the attributes as rows of the weights."""
         return Blocks(weights.find(attributes.hashes), attributes.values, self.windows)
 
     def add_weights(self, attributes: Attributes, weights: Weights, min_count: int = 1) -> None:
@@ -86,6 +87,10 @@ class Extractor:
             for name, shift in template.parts
         ]
         self._parts = np.array(parts, dtype=np.int64).reshape(-1, 3)
+        self._uses = [
+            [(slot, shift) for slot, column, shift in parts if column == number]
+            for number in range(len(self._token_columns))
+        ]
 
     def _require(self, name: str) -> None:
         if isinstance(column := self.columns[name], WordColumn):
@@ -110,14 +115,14 @@ class Extractor:
         return Attributes(hashes, values), codes
 
     def read_tokens(self, view: View) -> Attributes:
-        shape = (len(view.tokens), len(self.token_slots.owners))
-        hashes, values = np.empty(shape, dtype=np.uint64), np.ones(shape, dtype=np.float32)
+        """Return the attributes of the templates that depend on more than one word type."""
+        shape = (len(view.types), len(self.token_slots.owners))
+        hashes, values = np.empty(shape, dtype=np.uint64), np.empty(shape, dtype=np.float32)
         columns = [view[name] for name in self._token_columns]
         codes = np.array([cells.codes for cells in columns], dtype=np.uint64, ndmin=2)
-        hashes[:] = self.token_slots.salts
-        _fold_parts(hashes, self._parts, codes)
-        for slot, column, shift in self._parts.tolist():
-            if (factors := columns[column].values) is not None:
+        _fold_parts(hashes, values, self.token_slots.salts, self._parts, codes)
+        for number, (_, factors) in enumerate(columns):
+            for slot, shift in self._uses[number] if factors is not None else ():
                 values[:, slot] *= np.roll(factors, -shift) if shift else factors
         return Attributes(hashes, values)
 
@@ -157,6 +162,9 @@ class Extractor:
 
 
 @kernel
-def _fold_parts(hashes: Hashes, parts: Ints, codes: Hashes) -> None:
+def _fold_parts(hashes: Hashes, values: Floats, salts: Hashes, parts: Ints, codes: Hashes) -> None:
+    for i in range(len(hashes)):
+        for slot in range(len(salts)):
+            hashes[i, slot], values[i, slot] = salts[slot], 1
     for k in range(len(parts)):
         fold(hashes, parts[k, 0], codes[parts[k, 1]], parts[k, 2])

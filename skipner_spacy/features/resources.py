@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from skipner_spacy.features.columns.base import Cells, Columns, TokenColumn, View
-from skipner_spacy.features.columns.casing import CASING, WITHOUT_TITLE_CASE
+from skipner_spacy.features.columns.casing import case_columns
 from skipner_spacy.features.columns.lexical import lexicon_columns
 from skipner_spacy.features.columns.patterns import STANDARD
 from skipner_spacy.features.columns.phrase_matches import name_columns
@@ -39,9 +39,8 @@ class Resources:
 
     def columns(self) -> Columns:
         """Return every column that templates may name."""
-        columns = {**SPELLING, **CASING, **STANDARD, **QUESTIONS}
-        if self.lowers_title_case:
-            columns |= WITHOUT_TITLE_CASE
+        columns = {**SPELLING, **STANDARD, **QUESTIONS}
+        columns |= case_columns(lowers_title_case=self.lowers_title_case)
         if self.has_pos:
             columns["pos"] = given_column("pos", "word is tagged {}")
         if self.network is not None:

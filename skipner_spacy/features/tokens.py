@@ -12,7 +12,7 @@ from skipner_spacy.core.sequences import Strings
 from skipner_spacy.features.memory import Memory
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Tokens:
     """Each sequence has padding before it, and the last also after it."""
 
@@ -54,18 +54,22 @@ class Tokens:
         return by_sequence.repeat(lengths)
 
 
-def lay_out(kept: Bools, breaks: Bools, padding: int) -> tuple[Ints, Ints]:
+def lay_out(
+    orths: Hashes, kept: Bools, breaks: Bools, documents: Ints, padding: int
+) -> tuple[Hashes, Ints, Ints, Ints]:
     """Place some items in padded sequences. A break at any item starts a sequence at the next kept.
 
-    Returns the item at each position, with -1 for padding, and the sequences' bounds.
+    Returns the hash and the item at each position, with 0 and -1 for padding, and each sequence's
+    bounds and document.
     """
     n_most = int(np.count_nonzero(breaks)) + 1
-    sources = np.empty(len(kept) + (n_most + 1) * padding, dtype=np.int64)
-    sources.fill(-1)
-    bounds = np.empty((n_most, 2), dtype=np.int64)
-    n_sequences = _lay_out(kept, breaks, padding, sources, bounds)
-    end = bounds.item(n_sequences - 1, 1) if n_sequences else 0
-    return sources[: end + padding], bounds[:n_sequences]
+    placed = np.zeros(len(kept) + (n_most + 1) * padding, dtype=np.uint64)
+    sources = np.empty(len(placed), dtype=np.int64)
+    bounds, owners = np.empty((n_most, 2), dtype=np.int64), np.empty(n_most, dtype=np.int64)
+    n_sequences, end = _lay_out(
+        orths, kept, breaks, documents, padding, placed, sources, bounds, owners
+    )
+    return placed[:end], sources[:end], bounds[:n_sequences], owners[:n_sequences]
 
 
 def gather(values: Ints, sources: Ints, fill: int = 0) -> Ints:
@@ -74,7 +78,19 @@ def gather(values: Ints, sources: Ints, fill: int = 0) -> Ints:
 
 
 @kernel
-def _lay_out(kept: Bools, breaks: Bools, padding: int, sources: Ints, bounds: Ints) -> int:
+def _lay_out(
+    orths: Hashes,
+    kept: Bools,
+    breaks: Bools,
+    documents: Ints,
+    padding: int,
+    placed: Hashes,
+    sources: Ints,
+    bounds: Ints,
+    owners: Ints,
+) -> tuple[int, int]:
+    for i in range(len(sources)):
+        sources[i] = -1
     n_sequences = position = 0
     is_due = True
     for i in range(len(kept)):
@@ -82,10 +98,10 @@ def _lay_out(kept: Bools, breaks: Bools, padding: int, sources: Ints, bounds: In
         if kept[i]:
             if is_due:
                 position += padding
-                bounds[n_sequences, 0] = position
+                bounds[n_sequences, 0], owners[n_sequences] = position, documents[i]
                 n_sequences += 1
                 is_due = False
-            sources[position] = i
+            placed[position], sources[position] = orths[i], i
             position += 1
             bounds[n_sequences - 1, 1] = position
-    return n_sequences
+    return n_sequences, position + padding

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skipner_spacy.core.arrays import Floats, Hashes, Ints
-from skipner_spacy.core.hashing import HashTable, probe
+from skipner_spacy.core.hashing import HashTable, expect, probe
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.storage import Arrays, pack_lines, require, unpack_lines
 from skipner_spacy.core.tags import encode_tag, role_at
@@ -23,6 +23,7 @@ _BASE = np.uint64(0x100000001B3)
 _SPACE, _LINE_FEED = ord(" "), ord("\n")
 # Matches of this many tokens or more count as equally long.
 _MAX_LENGTH = 128
+_AHEAD = 8
 
 
 def phrase_key(name: str) -> str:
@@ -115,7 +116,6 @@ class Phrases:
             np.zeros(shape, np.uint64), np.zeros(shape, np.float32), np.zeros(shape, np.int32)
         )
         free = np.empty(len(pieces), dtype=np.float32)
-        free.fill(1)
         _share_out(self._matcher.find(pieces), self.labels, self.shares, free, *readings)
         return readings
 
@@ -168,6 +168,10 @@ def _match(cells: Hashes, pieces: Hashes, matches: Ints) -> int:
     """Write as many matches as fit, and return how many there are."""
     n_matches = 0
     for start in range(len(pieces)):
+        ahead = start + _AHEAD
+        if ahead + 1 < len(pieces):
+            expect(cells, pieces[ahead, 0])
+            expect(cells, pieces[ahead, 0] * pieces[ahead + 1, 1] + pieces[ahead + 1, 0])
         if pieces[start, 0] == 0:
             continue
         key = np.uint64(0)
@@ -199,6 +203,8 @@ def _share_out(
     phrases: Ints,
 ) -> None:
     """A match takes its share of what longer matches have left of its tokens."""
+    for i in range(len(free)):
+        free[i] = 1
     longest = 0
     for m in range(len(matches)):
         longest = max(longest, matches[m, 1] - matches[m, 0])

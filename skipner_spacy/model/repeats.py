@@ -21,6 +21,7 @@ from skipner_spacy.model.decoding import Spans, best_spans
 
 PERSON_LABELS = ("PER", "PERSON")
 _SURE = 0.7
+_MAX_WORDS = 5
 # No bonus is given to a tag that it leaves so far behind O, since it would change nothing.
 _HOPELESS = 5.0
 # A word's cell holds its tag, and above that how many words share the bonus: 0 for a speaker's.
@@ -42,7 +43,7 @@ def favour_repeats(
     person = next((labels.index(label) for label in PERSON_LABELS if label in labels), -1)
     known = [_name_hashes(tuple(names)) + np.uint64(doc) for doc, names in speakers.items()]
     named = np.concatenate(known) if known and person >= 0 else _name_hashes(())
-    cells = tokens.word_table("repeats", len(named) + len(tokens))
+    cells = tokens.word_table("repeats", len(named) + _MAX_WORDS * len(spans))
     is_touched = np.zeros(len(tokens.bounds), dtype=bool)
     if not _add_bonus(
         view["word"].codes, tokens.bounds, tokens.documents, spans, probabilities, named, person,
@@ -85,7 +86,9 @@ def _add_bonus(
         start, end, label = spans[k, 0], spans[k, 1], spans[k, 2]
         while bounds[s, 1] <= start:
             s += 1
-        for i in range(start, end if probabilities[k] >= _SURE else start):
+        for i in range(
+            start, end if probabilities[k] >= _SURE and end - start <= _MAX_WORDS else start
+        ):
             key, n_sharing = (
                 words[i] + np.uint64(documents[s]),
                 1 if label == person else end - start,

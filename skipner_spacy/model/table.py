@@ -22,7 +22,7 @@ class Spelling(NamedTuple):
     is_initial: Bools  # whether any word would be capitalised here
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table:
     """Each array has a row for each token of each doc."""
 
@@ -46,10 +46,10 @@ class Table:
 
     def tokens(self, padding: int) -> tuple[Tokens, Ints]:
         """Return the words in padded sequences, and the row at each position (-1 for padding)."""
-        rows, bounds = lay_out(self.is_word, self.breaks, padding)
-        orths: Any = gather(self.orths, rows)
+        orths, rows, bounds, documents = lay_out(
+            self.orths, self.is_word, self.breaks, self.documents, padding
+        )
         given: Any = {name: gather(values, rows) for name, values in self.given.items()}
-        documents = self.documents.take(rows.take(bounds[:, 0]))
         return Tokens(orths, self.strings, bounds, documents, given, self.memory), rows
 
     def spelling(self) -> Spelling:

@@ -20,12 +20,12 @@ _ATTRS = [ORTH, IS_SPACE, SENT_START, ENT_IOB, ENT_TYPE]
 
 def docs_to_table(docs: Sequence[Doc], given: Mapping[str, Hashes] | None = None) -> Table:
     """Return the docs' tokens, with further columns by name. Each doc starts a sequence."""
-    values = np.concatenate([doc.to_array(_ATTRS) for doc in docs])
-    orths, spaces, sentence_starts, iobs, ent_types = values.T
+    values = np.concatenate([doc.to_array(_ATTRS) for doc in docs]).T.copy()
+    orths, spaces, sentence_starts, iobs, ent_types = values
     stores: list[Any] = list({id(doc.vocab): doc.vocab.strings for doc in docs}.values())
     strings = stores[0] if len(stores) == 1 else ChainMap(*stores)
     documents = np.arange(len(docs)).repeat([len(doc) for doc in docs])
-    is_space = spaces != 0
+    is_space = spaces.astype(bool)
     breaks = find_breaks(orths, is_space, sentence_starts, strings)
     if len(docs) > 1:
         breaks[1:] |= documents[1:] != documents[:-1]

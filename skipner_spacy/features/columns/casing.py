@@ -11,7 +11,7 @@ from skipner_spacy.core.arrays import Bools, Hashes, Ints
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.words import CASE_NAMES, LOWER, MARK, MIXED, STOP, TITLE, UPPER, word_case
 from skipner_spacy.features.columns.base import Cells, Columns, TokenColumn, View, WordColumn, Words
-from skipner_spacy.features.columns.mentions import larger_elsewhere
+from skipner_spacy.features.columns.mentions import find_larger
 from skipner_spacy.features.tokens import Tokens
 
 # A code of `case` is one of the first two, or a word's case plus the flags.
@@ -20,7 +20,7 @@ _CASE_BITS = 7
 _INITIAL = 8  # any word would be capitalised here
 _AMONG_CAPITALS = 16  # another word of the sequence is capitalised by choice
 _CASED_DOCUMENT = 32
-_PLAIN_BITS = np.uint64(_PADDING | _INITIAL | _CASE_BITS)
+_PLAIN_BITS = _PADDING | _INITIAL | _CASE_BITS
 # A document is cased if at least this share of its words are capitalised by choice.
 _MIN_CAPITALS = 0.005
 # A list of names has many capitals too. Only in Title Case is such a share of them on these words.
@@ -32,13 +32,17 @@ _FUNCTION_WORDS = frozenset(
 )
 
 
-def case_codes(tokens: Tokens, cases: Hashes) -> Hashes:
-    """Return the column `case`, given each token's `word_case`."""
-    codes = np.empty(len(cases), dtype=np.uint64)
-    codes.fill(_PADDING)
+def case_codes(tokens: Tokens, cases: Hashes, are_function_words: Hashes | None = None) -> Hashes:
+    """Return the columns `case` and `plain_case` and the writer's choices, as three rows.
+
+    `cases` has each token's `word_case`. Given the function words, Title Case counts as lower case.
+    """
+    codes = np.empty((3, len(cases)), dtype=np.uint64)
     counts = np.zeros((len(tokens.bounds), MIXED + 1), dtype=np.int64)
-    totals = tokens.by_document("case", 2)
-    _case_codes(cases.view(np.int64), tokens.bounds, tokens.documents, counts, totals, codes)
+    totals, bounds, documents = tokens.by_document("case", 5), tokens.bounds, tokens.documents
+    if are_function_words is not None:
+        _lower_titles(cases, are_function_words, bounds, documents, totals)
+    _case_codes(cases, bounds, documents, counts, totals, _CHOICES, codes)
     return codes
 
 
@@ -56,9 +60,17 @@ def is_cased(codes: Hashes) -> Bools:
 
 @kernel
 def _case_codes(
-    cases: Ints, bounds: Ints, documents: Ints, counts: Ints, totals: Ints, codes: Hashes
+    cases: Hashes,
+    bounds: Ints,
+    documents: Ints,
+    counts: Ints,
+    totals: Ints,
+    choices: Ints,
+    codes: Hashes,
 ) -> None:
     """`counts[s]` counts a sequence's tokens by case, and at 0 its chosen capitals."""
+    for i in range(len(cases)):
+        codes[0, i], codes[1, i], codes[2, i] = _PADDING, _PADDING, 0
     for s in range(len(bounds)):
         for i in range(bounds[s, 0], bounds[s, 1]):
             counts[s, cases[i]] += 1
@@ -78,7 +90,10 @@ def _case_codes(
             is_initial = cases[i - 1] == STOP
             n_others = counts[s, 0] - (cases[i] >= TITLE and not is_initial)
             flags = _INITIAL * is_initial + _AMONG_CAPITALS * (n_others > 0)
-            codes[i] = cases[i] + flags + _CASED_DOCUMENT * in_cased if shows_case else _UNCASED
+            code = (
+                np.int64(cases[i]) + flags + _CASED_DOCUMENT * in_cased if shows_case else _UNCASED
+            )
+            codes[0, i], codes[1, i], codes[2, i] = code, code & _PLAIN_BITS, choices[code]
 
 
 def _read_word_cases(words: Words) -> Cells:
@@ -93,53 +108,30 @@ def _describe_case(view: View, position: int) -> str:
     return f"word is {case}" + (" at the start of a sentence" if code & _INITIAL else "")
 
 
-def _read_case(view: View) -> Cells:
-    return Cells(case_codes(view.tokens, view["word_case"].codes))
-
-
 def _read_function_words(words: Words) -> Cells:
     return Cells(np.fromiter(map(_FUNCTION_WORDS.__contains__, words.keys), dtype=np.uint64))
 
 
-def _read_case_without_titles(view: View) -> Cells:
-    """Capitals say nothing in a document that has one on nearly every word."""
-    tokens, cases = view.tokens, view["word_case"].codes
-    totals = tokens.by_document("title case", 3)
-    are_function_words = view["function_word"].codes
-    _lower_titles(cases.view(np.int64), are_function_words, tokens.bounds, tokens.documents, totals)
-    return Cells(case_codes(tokens, cases))
-
-
 @kernel
 def _lower_titles(
-    cases: Ints, are_function_words: Hashes, bounds: Ints, documents: Ints, totals: Ints
+    cases: Hashes, are_function_words: Hashes, bounds: Ints, documents: Ints, totals: Ints
 ) -> None:
-    """`totals` counts a document's lower-case words, capitalised words and such function words."""
+    """From column 2, `totals` counts lower-case words, capitalised ones and such function words."""
     for s in range(len(bounds)):
         for i in range(bounds[s, 0], bounds[s, 1]):
-            totals[documents[s], 0] += cases[i] == LOWER
+            totals[documents[s], 2] += cases[i] == LOWER
             if cases[i] == TITLE and cases[i - 1] != STOP:
-                totals[documents[s], 1] += 1
-                totals[documents[s], 2] += are_function_words[i] != 0
+                totals[documents[s], 3] += 1
+                totals[documents[s], 4] += are_function_words[i] != 0
     for s in range(len(bounds)):
-        n_lower, n_titles = totals[documents[s], 0], totals[documents[s], 1]
-        if 2 * n_lower < n_titles and totals[documents[s], 2] > _MIN_FUNCTION_WORDS * n_titles:
+        n_lower, n_titles = totals[documents[s], 2], totals[documents[s], 3]
+        if 2 * n_lower < n_titles and totals[documents[s], 4] > _MIN_FUNCTION_WORDS * n_titles:
             for i in range(bounds[s, 0], bounds[s, 1]):
-                cases[i] = LOWER if cases[i] >= TITLE else cases[i]
-
-
-def _read_plain_case(view: View) -> Cells:
-    return Cells(view["case"].codes & _PLAIN_BITS)
+                cases[i] = min(cases[i], np.uint64(LOWER))
 
 
 # For each code of `case`: 1 if the writer chose lower case, 2 if capitals, and 0 without a choice.
 _CHOICES = np.digitize(chosen_cases(np.arange(_UNCASED + 1, dtype=np.uint64)), [LOWER, TITLE])
-
-
-def _read_case_elsewhere(view: View) -> Cells:
-    """For words whose own case says nothing: 1 if the doc has them in lower case, 2 capitalised."""
-    choices = _CHOICES.take(view["case"].codes.view(np.int64))
-    return Cells(larger_elsewhere(view, "case_elsewhere", choices.view(np.uint64)))
 
 
 def _describe_case_elsewhere(view: View, position: int) -> str:
@@ -147,17 +139,31 @@ def _describe_case_elsewhere(view: View, position: int) -> str:
     return f"word is {CASE_NAMES[case]} elsewhere in the text"
 
 
-CASING: Columns = {
-    "word_case": WordColumn(_read_word_cases, lambda text, _: text),
-    "case": TokenColumn(_read_case, _describe_case, needs=("word_case",)),
-    "plain_case": TokenColumn(_read_plain_case, _describe_case, needs=("case",)),
-    "case_elsewhere": TokenColumn(
-        _read_case_elsewhere, _describe_case_elsewhere, needs=("case", "word")
-    ),
-}
+def case_columns(*, lowers_title_case: bool) -> Columns:
+    """Return the columns of case."""
 
-# These replace the columns of their names, for a model that reads Title Case as lower case.
-WITHOUT_TITLE_CASE: Columns = {
-    "function_word": WordColumn(_read_function_words, lambda text, _: text),
-    "case": TokenColumn(_read_case_without_titles, _describe_case, ("word_case", "function_word")),
-}
+    def read(view: View) -> tuple[Cells, ...]:
+        tokens = view.tokens
+        are_function_words = view["function_word"].codes if lowers_title_case else None
+        codes = case_codes(tokens, view["word_case"].codes, are_function_words)
+        return Cells(codes[0]), Cells(codes[1]), Cells(codes[2])
+
+    def read_elsewhere(view: View) -> Cells:
+        """For words whose own case says nothing: 1 if the doc has them in lower case, 2 if not."""
+        tokens, choices = view.tokens, view.once(read, read, view)[2].codes
+        larger = np.zeros(len(choices), dtype=np.uint64)
+        if (n_choices := int(np.count_nonzero(choices))) or tokens.memory:
+            cells = tokens.word_table("case_elsewhere", n_choices)
+            find_larger(view["word"].codes, tokens.bounds, tokens.documents, choices, cells, larger)
+        return Cells(larger)
+
+    needs = ("word_case", "function_word") if lowers_title_case else ("word_case",)
+    return {
+        "word_case": WordColumn(_read_word_cases, lambda text, _: text),
+        "function_word": WordColumn(_read_function_words, lambda text, _: text),
+        "case": TokenColumn(lambda view: view.once(read, read, view)[0], _describe_case, needs),
+        "plain_case": TokenColumn(
+            lambda view: view.once(read, read, view)[1], _describe_case, needs
+        ),
+        "case_elsewhere": TokenColumn(read_elsewhere, _describe_case_elsewhere, (*needs, "word")),
+    }
