@@ -9,6 +9,7 @@ tagger: ["ewt:train", "gum:train"]
 name_lists:
   taxonomy: [given_names, surnames, world_names, cities, brands]
   labels: {given name: PER, surname: PER, city: LOC, brand: ORG}
+  swaps: {GPE: city, ORG: brand}
   left_out: [configs/english/held-out-names.tsv]
 
 silver:
@@ -34,9 +35,11 @@ silver:
      CARDINAL: CARDINAL, ORDINAL: ORDINAL, MONEY: MONEY, PERCENT: PERCENT, QUANTITY: QUANTITY}
   teacher_share: 0.5
   known_names:
-    taxonomy: [dbpedia_types]
+    taxonomy: [dbpedia_types, configs/english/holidays.tsv]
     definitions: [wiki_leads, wiki_simple, wiki_articles]
     person: PERSON
+    # The pipelines take these names for dates.
+    sure: [holiday]
     concepts:
       PERSON:
         [activist, actor, actress, architect, artist, athlete, author, boxer, businessman,
@@ -86,7 +89,7 @@ vectors: {clusters: [500, 1500, 3000]}
 train:
   - data: "silver:student"
     only: &names [PERSON, ORG, GPE, LOC, FAC, NORP, WORK_OF_ART, PRODUCT, EVENT, LANGUAGE, LAW]
-    vary: {people: 0.5, numbers: 0.3, disfluencies: 0.4}
+    vary: {people: 0.3, names: 0.3, numbers: 0.3, disfluencies: 0.4}
   - {data: configs/english/dialogues.yml, generate: 30000, only: *names, vary: {disfluencies: 0.4}}
   - wikigold
   - uner_ewt

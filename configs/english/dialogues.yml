@@ -15,7 +15,9 @@ rules:
   addressed: [<given>, <given>, <given>, "<title> <surname>"]
   city: ["[{city}]GPE"]
   city2: ["[{city2}]GPE"]
-  brand: ["[{brand}]ORG"]
+  letter: ["(A|B|C|D|E|F|G|H|I|J|K|L|M|N|P|R|S|T|U|V|W)"]
+  initials: ["<letter><letter>", "<letter><letter><letter>", "<letter> <letter>", "<letter> <letter> <letter>"]
+  brand: ["[{brand}]ORG", "[{brand}]ORG", "[{brand}]ORG", "[<initials>]ORG"]
   hello: ["(hi|hello|hey|hiya|hi there|hello there|good morning|good afternoon|good evening|morning|evening|yo|howdy|oh hi|oh hey|welcome|welcome back)"]
   lead: ["", "", "", "(yes|yeah|okay|so|well|um|uh|oh|right|sure|and|alright|no|actually|sorry|yep), "]
   greet: ["<hello>, ", "<hello>, ", "<lead>", "<lead>"]
@@ -116,6 +118,10 @@ patterns:
   - "<lead>(I|we|they) (live in|moved to|flew to|drove to|grew up in|are based in|come from|landed in|stayed near|are calling from|work in|went back to) <city><after>."
   - "<lead>(I need|I'd like|is there|book) a (flight|train|bus|ticket|ride) from <city> to <city2>."
   - "<lead>(I|we|she) (work at|work for|shop at|bought it at|ordered from|switched to|have an account with|bank with|am insured with|ate at|stopped at|called|got it from|used to be with) <brand><after>."
+  - "<lead>(I'm|we're|she's|he was|my <relative> is) (from|in|out in|over in|just outside|near|originally from|down in|living in|up in|north of) <city>(, <city2>||)<tail>"
+  - "<lead>(it's|there's one|they have an office|the weather|our store|the school|a house|I was born) (in|near|around|outside) <city><after>."
+  - "<lead>(are you|do you work|have you been|is your <relative>|I was|I've been|he's|we're all) (at|with) <brand>(.|?| for a while.| too?)"
+  - "<lead><brand> (offers|pays for|sells|hired|laid off|charges|makes|bought|announced|covers|sent me|has a policy on) (it|that|people|the <thing>|everything|a lot)."
   - "<lead>(we|I) (flew to|live in|moved to|were in|are near) [(Ft.|Fort|Mt.|Mount|St.|Saint|Port|Lake) {surname}]GPE<after>."
   - "<lead>(I|we) (work for|hired|use|went with|interviewed at) [{surname} (&|and) (Sons|Co|Partners|Associates|Company)]ORG<after>."
   - "<lead>(I|we) (work for|hired|use|went with|interviewed at) [{surname} & {surname2}]ORG<after>."

@@ -5,7 +5,7 @@ A pipeline that was trained on news takes films for companies, and misses many t
 
 import functools
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -39,15 +39,19 @@ class KnownNames:
         *,
         person: str | None,
         hierarchy: Hierarchy,
+        sure: Collection[str] = (),
     ) -> None:
         """`concepts` lists those of each label. Names with other concepts are left out.
 
         `person` is the label of people, whose first names and surnames are not known names.
         `hierarchy` says which labels are of one kind, between which a known name does not decide.
+        A name with one of the concepts `sure` takes its label even if it is a single word.
         """
         self._kinds = {fine: coarse for coarse, fines in hierarchy.items() for fine in fines}
         self._person = person
+        self._name_labels = {*concepts, *self._kinds}
         labels = {concept: label for label, listed in concepts.items() for concept in listed}
+        self._sure: dict[str, set[str]] = {}
         self.labels: dict[str, set[str]] = defaultdict(set)
         for name, concept in pairs:
             if label := labels.get(concept):
@@ -55,6 +59,9 @@ class KnownNames:
                 key = phrase_key(name.partition(",")[0]).removeprefix(" the ").strip()
                 if key:
                     self.labels[f" {key}"].add(label)
+                    if concept in sure:
+                        self._sure[f" {key}"] = {label}
+        self.labels |= self._sure
 
     def write_lists(self, folder: Path) -> None:
         """Write a list of names for each kind of label, as the setting `names` reads them."""
@@ -83,14 +90,15 @@ class KnownNames:
         spelling = table.spelling()
         strings = docs[0].vocab.strings
         iobs, types = table.iobs, table.ent_types
-        for start, end, labels in self._find(table, spelling):
+        for start, end, key in self._find(table, spelling):
+            labels = self.labels[key]
             is_entity = iobs[start] == IOB_BEGIN and (iobs[start + 1 : end] == IOB_INSIDE).all()
             given = strings[int(types[start])] if is_entity else None
-            is_single = end - start == 1
+            is_single = end - start == 1 and key not in self._sure
             kinds = self._kinds_of(labels)
             if given and self._kinds_of([given]) <= kinds:
                 continue
-            if is_single and given in (None, self._person):
+            if is_single and (given == self._person or given not in self._name_labels):
                 continue
             if is_single or len(kinds) > 1:
                 iobs[start:end], types[start:end] = IOB_UNSET, 0
@@ -107,7 +115,7 @@ class KnownNames:
     def _matcher(self) -> Matcher:
         return Matcher(pack_lines(list(self.labels)))
 
-    def _find(self, table: Table, spelling: Spelling) -> list[tuple[int, int, set[str]]]:
+    def _find(self, table: Table, spelling: Spelling) -> list[tuple[int, int, str]]:
         """Return the known names that are written as names, and are no part of a longer one."""
         pieces = hash_pieces(list(map(word_key, spelling.texts)))
         matches = self._matcher.find(pieces[spelling.types])
@@ -124,11 +132,11 @@ class KnownNames:
             & (n_marks[ends] - n_marks[firsts] <= 1)
             & (table.documents[firsts] == table.documents[ends - 1])
         ]
-        labels = list(self.labels.values())
-        found: list[tuple[int, int, set[str]]] = []
+        keys = list(self.labels)
+        found: list[tuple[int, int, str]] = []
         for start, end, name in matches[np.lexsort((-matches[:, 1], matches[:, 0]))].tolist():
             if not found or start >= found[-1][1]:
-                found.append((start, end, labels[name]))
+                found.append((start, end, keys[name]))
         return found
 
 

@@ -41,7 +41,7 @@ class NamePool:
             name = (
                 self._person(concept, random)
                 if concept in self._known
-                else self._listed_name(concept, random)
+                else self._other(concept, random)
             )
             if name.lower() not in self._left_out:
                 return name
@@ -57,6 +57,12 @@ class NamePool:
     def _listed_name(self, concept: str, random: Random) -> str:
         return random.choice(self._listed[concept])
 
+    def _other(self, concept: str, random: Random) -> str:
+        name, other = (self._listed_name(concept, random) for _ in range(2))
+        if random.random() < _INVENTED_SHARE and (name + other).isalpha():
+            return _splice(name, other, random=random)
+        return name
+
     def _person(self, concept: str, random: Random) -> str:
         name, other = (self._listed_name(concept, random) for _ in range(2))
         known = random.choice(self._known[concept] or [other])
@@ -65,8 +71,11 @@ class NamePool:
             return known
         if (lot := lot - _INVENTED_SHARE) < 0:
             # No list and no lexicon holds this one, like many that callers have.
-            first, second = random.sample([name, other, known], 2)
-            return first[: random.randint(2, 4)] + second[-random.randint(2, 5) :].lower()
+            return _splice(*random.sample([name, other, known], 2), random=random)
         if lot < _DOUBLE_SHARE:
             return f"{other}-{name}" if random.random() < 0.6 else random.choice(_PARTICLES) + name
         return name
+
+
+def _splice(first: str, second: str, *, random: Random) -> str:
+    return first[: random.randint(2, 4)] + second[-random.randint(2, 5) :].lower()

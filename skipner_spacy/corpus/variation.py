@@ -1,6 +1,6 @@
 """Rewriting labelled text as it might be said: with other names, numbers in words, fillers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from random import Random
 
 from skipner_spacy.corpus.name_pool import GIVEN_NAME, SURNAME, NamePool
@@ -32,7 +32,9 @@ _REDUCTIONS = {
 }
 # How often each thing happens: to a word, and to a name.
 _FILLER_RATE, _FRAGMENT_RATE, _REPEAT_RATE, _REDUCTION_RATE = 0.03, 0.005, 0.008, 0.15
-_FILLER_BEFORE_RATE, _FILLER_INSIDE_RATE, _STUTTER_RATE, _AND_RATE = 0.1, 0.05, 0.03, 0.7
+_FILLER_BEFORE_RATE, _FILLER_INSIDE_RATE, _STUTTER_RATE, _AND_RATE = 0.15, 0.04, 0.03, 0.7
+# Some transcribers write titles in capitals.
+_CAPITALS_RATE = 0.3
 
 
 def swap_people(
@@ -58,6 +60,29 @@ def swap_people(
     ]
 
 
+def swap_others(
+    turns: list[Turn],
+    concepts: Mapping[str, str],
+    pool: NamePool,
+    tokenise: Callable[[str], list[str]],
+    random: Random,
+) -> list[Turn]:
+    """Do the same for the labels in `concepts`, which gives the concept of the new names.
+
+    If only people were swapped, a model would take each name that it does not know for a person.
+    """
+    return [
+        [
+            Chunk(tokenise(pool.draw(concepts[chunk.label], random)), chunk.label)
+            if chunk.label and chunk.label in concepts
+            else chunk
+            for chunk in turn
+        ]
+        for turn in turns
+        if len(turn) <= _MAX_SWAPPED_CHUNKS and any(chunk.label in concepts for chunk in turn)
+    ]
+
+
 def say_numbers(turn: Turn, random: Random) -> Turn:
     """Return the turn with its digits and symbols in words."""
     return [
@@ -76,11 +101,14 @@ def add_disfluencies(turn: Turn, random: Random) -> Turn:
         if words[0].isalpha():
             lot = random.random()
             if (lot := lot - (_FILLER_BEFORE_RATE if label else _FILLER_RATE)) < 0:
-                said += _outside(random.choice(_FILLERS).split())
+                filler = random.choice(_FILLERS).split()
+                said += _outside([",", *filler, ","] if said and random.random() < 0.5 else filler)
             elif (lot := lot - (_STUTTER_RATE if label else _FRAGMENT_RATE)) < 0:
                 said += _outside(_fragment(words[0], random))
             elif lot < _REPEAT_RATE and label == "":
-                said.append(chunk)
+                said += [chunk, Chunk([","])][: random.randint(1, 2)]
+        if label == "WORK_OF_ART" and random.random() < _CAPITALS_RATE:
+            words = [word.upper() for word in words]
         if label and len(words) > 1:
             words = ["and" if w == "&" and random.random() < _AND_RATE else w for w in words]
             place = random.randrange(1, len(words))

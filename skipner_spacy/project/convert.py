@@ -72,7 +72,13 @@ def _read_known_names(
     pairs = list(read_pairs(known.taxonomy, work))
     for shard in (shard for data in known.definitions for shard in shards[data]):
         pairs += filter(None, (find_definition(first.text) for first, *_ in read_shard(shard)))
-    return KnownNames(pairs, known.concepts, person=known.person, hierarchy=recipe.model.hierarchy)
+    return KnownNames(
+        pairs,
+        known.concepts,
+        person=known.person,
+        hierarchy=recipe.model.hierarchy,
+        sure=known.sure,
+    )
 
 
 def write_text(recipe: Recipe, work: Path, track: Track) -> dict[str, list[Path]]:

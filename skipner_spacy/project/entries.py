@@ -73,9 +73,9 @@ class EntryReader:
         return read_labelled(Path(entry.data), self.nlp)
 
     def _vary(self, doc: Doc, shares: Variation, random: Random) -> Iterator[Doc]:
-        """Yield the doc, perhaps rewritten, and perhaps some of its turns with other people."""
-        swaps, says, stumbles = (random.random() < share for _, share in shares)
-        if not (swaps or says or stumbles):
+        """Yield the doc, perhaps rewritten, and perhaps some of its turns with other names."""
+        swaps, swaps_others, says, stumbles = lots = [random.random() < x for _, x in shares]
+        if not any(lots):
             yield doc
             return
         turns = doc_to_turns(doc)
@@ -84,6 +84,9 @@ class EntryReader:
         if stumbles:
             turns = [variation.add_disfluencies(turn, random) for turn in turns]
         swapped = variation.swap_people(turns, self._pool, self._tokenise, random) if swaps else []
+        if swaps_others:
+            concepts = self.name_lists.swaps
+            swapped += variation.swap_others(turns, concepts, self._pool, self._tokenise, random)
         for each in filter(None, [turns, swapped]):
             yield copy_marked_labels(doc, turns_to_doc(each, self.nlp.vocab))
 

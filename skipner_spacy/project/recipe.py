@@ -42,6 +42,7 @@ class Variation(Checked):
     """The share of an entry's docs that are rewritten in each way."""
 
     people: _Share = 0.0
+    names: _Share = 0.0
     numbers: _Share = 0.0
     disfluencies: _Share = 0.0
 
@@ -83,6 +84,7 @@ class Known(Checked):
     definitions: list[str] = []
     concepts: dict[str, list[str]]
     person: str | None = None
+    sure: list[str] = []
 
 
 class Sample(Checked):
@@ -114,6 +116,7 @@ class NameLists(Checked):
 
     taxonomy: TaxonomyList = []
     labels: dict[str, str] = {}
+    swaps: dict[str, str] = {}
     left_out: TaxonomyList = []
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from skipner_spacy.corpus.name_pool import NamePool
 from skipner_spacy.corpus.templates import Templates, generate, read_templates
 from skipner_spacy.corpus.turns import Chunk, doc_to_turns, turns_to_doc
-from skipner_spacy.corpus.variation import add_disfluencies, say_numbers, swap_people
+from skipner_spacy.corpus.variation import add_disfluencies, say_numbers, swap_others, swap_people
 
 NLP = spacy.blank("en")
 PAIRS = [("Ines", "given name"), ("Otto", "given name"), ("Varga", "surname")]
@@ -59,6 +59,12 @@ def test_only_people_are_swapped_and_never_for_a_name_that_is_left_out():
     assert len(swapped) == 300 and {str(turn[::2]) for turn in swapped} == {str(turns[0][::2])}
     names = {" ".join(turn[1].words) for turn in swapped}
     assert {"Ines", "Li", "Varga"} < names and not {"Otto", "Bo"} & names
+
+
+def test_other_names_are_swapped_for_those_of_their_concept():
+    turn = [Chunk(["Bo"], "PERSON"), Chunk(["Rye"], "GPE")]
+    swapped = swap_others([turn, turn[:1]], {"GPE": "city"}, POOL, str.split, Random(0))
+    assert swapped == [[turn[0], Chunk(["Ely"], "GPE")]]
 
 
 def test_a_template_gives_labelled_turns_in_which_a_slot_has_one_value():

@@ -18,14 +18,17 @@ class Cells(NamedTuple):
     values: Floats | None = None  # 1 if not given
 
 
-class _Memo(dict[Any, Any]):
-    """Holds the columns that have been read, and work that several of them share."""
+class _Memo:
+    """Lets several columns share one piece of work."""
+
+    def __init__(self) -> None:
+        self._results: dict[Hashable, Any] = {}
 
     def once(self, key: Hashable, compute: Callable[..., Result], *arguments: Any) -> Result:
         """Return `compute(*arguments)`, which is called only the first time for a key."""
-        result: Result | None = self.get(key)
+        result: Result | None = self._results.get(key)
         if result is None:
-            self[key] = result = compute(*arguments)
+            result = self._results[key] = compute(*arguments)
         return result
 
 
@@ -33,15 +36,15 @@ class Words(_Memo):
     """Distinct token texts. Padding has the empty text."""
 
     def __init__(self, texts: list[str]) -> None:
+        super().__init__()
         self.texts = texts
         self.keys = list(map(word_key, texts))
 
-    def __missing__(self, column: "WordColumn") -> Cells:
-        self[column] = cells = column.read(self)
-        return cells
+    def __getitem__(self, column: "WordColumn") -> Cells:
+        return self.once(column.read, column.read, self)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class WordColumn:
     """A column that depends on the token's text alone, and so is read once for each word type."""
 
@@ -71,17 +74,21 @@ class View(_Memo):
     def __init__(
         self, tokens: Tokens, columns: Columns, types: Ints, type_codes: Mapping[str, Hashes]
     ) -> None:
+        super().__init__()
         self.tokens = tokens
         self.types = types
         self._columns = columns
         self._type_codes = type_codes
 
-    def __missing__(self, name: str) -> Cells:
-        codes = self._type_codes.get(name)
-        column: Any = self._columns[name]
-        self[name] = cells = (
-            column.read(self) if codes is None else Cells(codes.take(self.types, 0))
-        )
+    def __getitem__(self, name: str) -> Cells:
+        cells: Cells | None = self._results.get(name)
+        if cells is None:
+            column = self._columns[name]
+            cells = self._results[name] = (
+                column.read(self)
+                if isinstance(column, TokenColumn)
+                else Cells(self._type_codes[name].take(self.types, axis=0))
+            )
         return cells
 
     def describe(self, name: str, position: int, slot: int = 0) -> str:
