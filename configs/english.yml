@@ -84,6 +84,8 @@ teacher:
          LANGUAGE: MISC, LAW: MISC}
       only: [PER, LOC, ORG, MISC]
   model: {lexicons: [], augment: false, epochs: 3, min_count: 3, learn_rate: 0.1, margin: 0}
+# The text is public, and many names are in only one article.
+counts: {count_by: mentions}
 vectors: {clusters: [500, 1500, 3000]}
 
 train:

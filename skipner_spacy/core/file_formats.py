@@ -36,7 +36,11 @@ def _add_parts(header: dict[str, Any], arrays: dict[str, Any]) -> None:
     header.update(parts=[], mention_bonus=0.0, lowers_title_case=False)
 
 
-COMPONENT = FileFormat()
+def _keep_tokens(header: dict[str, Any], arrays: dict[str, Any]) -> None:
+    header["changes"]["split_tokens"] = (True, False)
+
+
+COMPONENT = FileFormat((_keep_tokens,))
 ENTITY_MODEL = FileFormat((_add_parts,))
 SPAN_CLASSIFIER = FileFormat()
 POS_TAGGER = FileFormat()

@@ -49,7 +49,6 @@ class KnownNames:
         """
         self._kinds = {fine: coarse for coarse, fines in hierarchy.items() for fine in fines}
         self._person = person
-        self._name_labels = {*concepts, *self._kinds}
         labels = {concept: label for label, listed in concepts.items() for concept in listed}
         self._sure: dict[str, set[str]] = {}
         self.labels: dict[str, set[str]] = defaultdict(set)
@@ -98,7 +97,9 @@ class KnownNames:
             kinds = self._kinds_of(labels)
             if given and self._kinds_of([given]) <= kinds:
                 continue
-            if is_single and (given == self._person or given not in self._name_labels):
+            # With a hierarchy, a label outside it is no name: `Friday` is a date, not the film.
+            is_no_name = given is None or (self._kinds and given not in self._kinds)
+            if is_single and (is_no_name or given == self._person):
                 continue
             if is_single or len(kinds) > 1:
                 iobs[start:end], types[start:end] = IOB_UNSET, 0

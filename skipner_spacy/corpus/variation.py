@@ -116,8 +116,8 @@ def add_disfluencies(turn: Turn, random: Random) -> Turn:
                 random.random() < _FILLER_INSIDE_RATE
                 and "".join(words[place - 1 : place + 1]).isalpha()
             ):
-                filler = random.choice(_HESITATIONS)
-                words[place:place] = random.choice([[filler], [",", filler, ","]])
+                pause = random.choice(_HESITATIONS)
+                words[place:place] = random.choice([[pause], [",", pause, ","]])
         said.append(Chunk(words, label))
     return said
 

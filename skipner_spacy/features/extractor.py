@@ -122,8 +122,9 @@ class Extractor:
         codes = np.array([cells.codes for cells in columns], dtype=np.uint64, ndmin=2)
         _fold_parts(hashes, values, self.token_slots.salts, self._parts, codes)
         for number, (_, factors) in enumerate(columns):
-            for slot, shift in self._uses[number] if factors is not None else ():
-                values[:, slot] *= np.roll(factors, -shift) if shift else factors
+            if factors is not None:
+                for slot, shift in self._uses[number]:
+                    values[:, slot] *= np.roll(factors, -shift) if shift else factors
         return Attributes(hashes, values)
 
     def read(self, tokens: Tokens) -> tuple[View, Attributes, Attributes]:

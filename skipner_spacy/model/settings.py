@@ -55,6 +55,7 @@ class Settings(TrainingSettings):
     threshold: float | None = Field(default=None, ge=0.001, le=1)
     label_map: dict[str, str | None] = {}
     overwrite: bool = False
+    split_tokens: bool = True
     confidence_attr: str | None = Field(default="confidence", min_length=1)
     spans_key: str | None = None
     spans_threshold: float = Field(default=0.05, ge=0.001, le=1)

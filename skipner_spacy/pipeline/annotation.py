@@ -10,12 +10,14 @@ from spacy.attrs import ENT_ID, ENT_IOB, ENT_KB_ID, ENT_TYPE
 from spacy.tokens import Doc, Span, SpanGroup
 
 from skipner_spacy.core.conventions import IOB_BEGIN, IOB_INSIDE, IOB_OUTSIDE, IOB_UNSET, MEMORY
+from skipner_spacy.formats.extensions import extension_key
 from skipner_spacy.model.decoding import output_labels
 from skipner_spacy.model.explanation import Explanation, Question
 from skipner_spacy.model.label_sets import Cascade
 from skipner_spacy.model.masks import is_preset, keeps_presets
 from skipner_spacy.model.settings import Settings
-from skipner_spacy.pipeline.confidence import confidence_key, forget_confidences
+from skipner_spacy.pipeline.confidence import forget_confidences
+from skipner_spacy.pipeline.edges import split_edges
 from skipner_spacy.pipeline.tables import table_for
 from skipner_spacy.pipeline.values import value_label_key
 
@@ -67,7 +69,7 @@ def explain_span(
     table = replace(table_for(cascade.model, [doc]), memory=None)
     is_free = np.full(len(doc), settings.overwrite)
     for ent in doc.ents:
-        is_ours = not attr or confidence_key(ent, attr) in doc.user_data
+        is_ours = not attr or extension_key(attr, ent) in doc.user_data
         if is_ours or (ent.start < span.end and span.start < ent.end):
             is_free[ent.start : ent.end] = True
     is_free[span.start : span.end] = True
@@ -78,6 +80,8 @@ def explain_span(
 
 def annotate(doc: Doc, prediction: Prediction, settings: Settings) -> None:
     """Write the entities, and set every token that is in none and not blocked to O."""
+    if prediction.ents and settings.split_tokens:
+        prediction = _without_marks(doc, prediction)
     attrs = [ENT_IOB, ENT_TYPE, *([ENT_KB_ID, ENT_ID] if settings.overwrite else [])]
     if settings.overwrite and settings.confidence_attr:
         forget_confidences(doc, settings.confidence_attr)
@@ -95,7 +99,7 @@ def annotate(doc: Doc, prediction: Prediction, settings: Settings) -> None:
         array[start:end, 0] = IOB_INSIDE
         array[start, 0] = IOB_BEGIN
         if settings.confidence_attr:
-            key = confidence_key(Span(doc, start, end), settings.confidence_attr)
+            key = extension_key(settings.confidence_attr, Span(doc, start, end))
             doc.user_data[key] = probability
     doc.from_array(attrs, array)
     for (start, end), label in prediction.renamed.items():
@@ -110,3 +114,23 @@ def annotate(doc: Doc, prediction: Prediction, settings: Settings) -> None:
             ],
             attrs={"scores": np.array([found[3] for found in prediction.candidates], np.float32)},
         )
+
+
+def _without_marks(doc: Doc, prediction: Prediction) -> Prediction:
+    """Split the marks off the entities' edges, and return the prediction on the new tokens."""
+    if not (splits := split_edges(doc, [found[:2] for found in prediction.ents])):
+        return prediction
+    n_added = np.zeros((2, len(doc)), dtype=int)
+    n_added[:, list(splits)] = np.array(list(splits.values())).T
+    places = (np.arange(len(doc)) + n_added.sum(axis=0).cumsum() - n_added[1]).tolist()
+
+    def move(spans: list[Found]) -> list[Found]:
+        return [(places[start], places[end - 1] + 1, label, p) for start, end, label, p in spans]
+
+    renamed = {(places[a], places[b - 1] + 1): x for (a, b), x in prediction.renamed.items()}
+    return replace(
+        prediction,
+        ents=move(prediction.ents),
+        candidates=move(prediction.candidates),
+        renamed=renamed,
+    )

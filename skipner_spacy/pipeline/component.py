@@ -41,6 +41,7 @@ from skipner_spacy.pipeline.examples import (
     warn_of_unscored,
     with_upstream,
 )
+from skipner_spacy.pipeline.grouping import register_entity
 from skipner_spacy.pipeline.references import read_gold
 from skipner_spacy.pipeline.tables import docs_to_table
 from skipner_spacy.pipeline.training_run import NO_ENTITIES, TrainingRun
@@ -85,6 +86,7 @@ class SkipNerCRF(Pipe):
             if settings.confidence_attr:
                 register_confidence(settings.confidence_attr)
             register_value()
+            register_entity()
             self._checked = (copy.deepcopy(self.cfg), settings)
         return self._checked[1]
 

@@ -6,16 +6,13 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-
-def confidence_key(span: Span, attr: str) -> Any:
-    """Return where `Span._` keeps the value in `Doc.user_data`. Going through it is slower."""
-    return "._.", attr, span.start_char, span.end_char
+from skipner_spacy.formats.extensions import extension_key
 
 
 def forget_confidences(doc: Doc, attr: str) -> None:
     """Remove the confidences of the doc's entities."""
     for ent in doc.ents:
-        doc.user_data.pop(confidence_key(ent, attr), None)
+        doc.user_data.pop(extension_key(attr, ent), None)
 
 
 def register_confidence(attr: str) -> None:
@@ -37,5 +34,5 @@ class _OursOrTheirs:
     their_getter: Callable[[Span], Any]
 
     def __call__(self, span: Span) -> Any:
-        ours = span.doc.user_data.get(confidence_key(span, self.attr))
+        ours = span.doc.user_data.get(extension_key(self.attr, span))
         return self.their_getter(span) if ours is None else ours

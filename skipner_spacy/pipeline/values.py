@@ -9,12 +9,14 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from skipner_spacy.core.conventions import CONVERSATION_DATE
+from skipner_spacy.formats.extensions import extension_key
+from skipner_spacy.formats.transcripts.timeline import TIMELINE, Timeline
 from skipner_spacy.spoken.values import read_value
 
 
 def value_label_key(span: Span) -> Any:
     """Return where `Doc.user_data` keeps the label that a span had before it was renamed."""
-    return "._.", "value_label", span.start_char, span.end_char
+    return extension_key("value_label", span)
 
 
 def register_value() -> None:
@@ -42,20 +44,21 @@ class _TheirsOrOurs:
         if (theirs := self.their_getter(span)) is not None:
             return theirs
         label = span.doc.user_data.get(value_label_key(span), span.label_)
-        return read_value(span.text, label, _get_date(span.doc))
-
-
-def _stored_key(span: Span) -> Any:
-    """Return the key under which spaCy itself stores an extension that has no getter."""
-    return "._.", "value", span.start_char, span.end_char
+        return read_value(span.text, label, _day_of(span))
 
 
 def _get_stored(span: Span) -> Any:
-    return span.doc.user_data.get(_stored_key(span))
+    return span.doc.user_data.get(extension_key("value", span))
 
 
 def _store(span: Span, value: Any) -> None:
-    span.doc.user_data[_stored_key(span)] = value
+    span.doc.user_data[extension_key("value", span)] = value
+
+
+def _day_of(span: Span) -> datetime.date | None:
+    """A chat may go on for days, so the date of the span's own turn comes first."""
+    said = Timeline(span.doc).timestamp(span.start_char) if TIMELINE in span.doc.user_data else None
+    return _parse_date(said) if said else _get_date(span.doc)
 
 
 def _get_date(doc: Doc) -> datetime.date | None:

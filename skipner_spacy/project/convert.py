@@ -1,5 +1,6 @@
 """The step convert: a recipe's labelled data into `.spacy` files, and its text into shards."""
 
+from collections import defaultdict
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -22,9 +23,14 @@ from skipner_spacy.knowledge.definitions import find_definition
 from skipner_spacy.project.datasets import (
     read_text_source,
 )
-from skipner_spacy.project.entries import EntryReader, read_pairs, warn_of_absent
+from skipner_spacy.project.entries import (
+    EntryReader,
+    count_listed_names,
+    read_pairs,
+    warn_of_absent,
+)
 from skipner_spacy.project.plans import digest_data, downloads_folder, read_plan
-from skipner_spacy.project.recipe import SILVER, Recipe, Silver, source_name
+from skipner_spacy.project.recipe import SILVER, NameLists, Recipe, Silver, source_name
 
 
 def convert(work: Path, *, n_jobs: int, track: Track) -> None:
@@ -58,10 +64,19 @@ def entry_reader(
         draft.mkdir()
         if known:
             known.write_lists(draft)
+            _write_name_lists(recipe.name_lists, work, draft)
             # A lexicon gains more from each name that the teacher finds than it loses by errors.
             known.correct(silver[f"{SILVER}:teacher"], doubts_words=True)
             known.correct(silver[f"{SILVER}:student"], doubts_words=False)
     return EntryReader(work, nlp, silver, recipe.name_lists, known.people() if known else ())
+
+
+def _write_name_lists(lists: NameLists, work: Path, folder: Path) -> None:
+    by_label = defaultdict(list)
+    for name, label in sorted(count_listed_names(lists, work)):
+        by_label[label].append(name)
+    for label, names in by_label.items():
+        (folder / f"listed-{label}.txt").write_text("\n".join(names), encoding="utf-8")
 
 
 def _read_known_names(

@@ -23,7 +23,7 @@ _TEACHER_DATA = {"teacher": {"train"}}
 _READS: dict[str, dict[str, Any]] = {
     "convert": dict.fromkeys(["lang", "speech", "train", "test", "text", "silver", "tagger"], True)
     | _TEACHER_DATA
-    | {"name_lists": {"taxonomy", "left_out"}, "parts": {"__all__": {"train"}}}
+    | {"name_lists": True, "parts": {"__all__": {"train"}}}
     | {"model": {"hierarchy"}},
     "baseline": {"lang": True, "baseline": True, "teacher": {"model"}},
     "lexicon": dict.fromkeys(

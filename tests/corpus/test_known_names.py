@@ -89,6 +89,6 @@ def test_an_opening_sentence_defines_a_name(text, expected):
 def test_a_word_that_is_no_name_to_the_pipeline_changes_only_if_it_is_sure(sure, expected):
     doc = NLP("We met at Logan")
     doc.ents = [Span(doc, 3, 4, "DATE")]
-    known = KnownNames(PAIRS, CONCEPTS, person="PER", hierarchy={}, sure=sure)
+    known = KnownNames(PAIRS, CONCEPTS, person="PER", hierarchy={"MISC": ["MISC"]}, sure=sure)
     known.correct([doc], doubts_words=False)
     assert doc[3].ent_type_ == expected

@@ -14,7 +14,7 @@ from skipner_spacy.corpus.variation import add_disfluencies, say_numbers, swap_o
 
 NLP = spacy.blank("en")
 PAIRS = [("Ines", "given name"), ("Otto", "given name"), ("Varga", "surname")]
-POOL = NamePool([*PAIRS, ("Ely", "city"), ("Acme", "brand")], ["li na"], {"otto"})
+POOL = NamePool([*PAIRS, ("St Ely", "city"), ("Acme 7", "brand")], ["li na"], {"otto"})
 WORDS = st.sampled_from(["let", "me", "okay", "Boston", "Ann", "&", "12", ",", "a"])
 CHUNKS = st.one_of(
     st.builds(Chunk, st.lists(WORDS, min_size=1, max_size=1), st.sampled_from(["", None])),
@@ -64,18 +64,20 @@ def test_only_people_are_swapped_and_never_for_a_name_that_is_left_out():
 def test_other_names_are_swapped_for_those_of_their_concept():
     turn = [Chunk(["Bo"], "PERSON"), Chunk(["Rye"], "GPE")]
     swapped = swap_others([turn, turn[:1]], {"GPE": "city"}, POOL, str.split, Random(0))
-    assert swapped == [[turn[0], Chunk(["Ely"], "GPE")]]
+    assert swapped == [[turn[0], Chunk(["St", "Ely"], "GPE")]]
 
 
 def test_a_template_gives_labelled_turns_in_which_a_slot_has_one_value():
     pattern = "<ask> // [{city}]GPE or [{city:spelt}]? [{brand}]ORG"
     docs = generated(Templates(patterns=[pattern], rules={"ask": ["(where|which)"]}), 40)
     assert {doc[0].text for doc in docs} == {"Where", "Which"}
-    assert {doc[2:].text for doc in docs} == {"Ely or E-L-Y Acme", "Ely or E L Y Acme"}
-    assert {str([(e.text, e.label_) for e in doc.ents]) for doc in docs} == {
-        "[('Ely', 'GPE'), ('Acme', 'ORG')]"
+    assert {doc[2:].text for doc in docs} == {
+        f"St Ely or {gap.join('STELY')} Acme 7" for gap in "- "
     }
-    assert all(doc[4].ent_iob_ == "" for doc in docs)
+    assert {str([(e.text, e.label_) for e in doc.ents]) for doc in docs} == {
+        "[('St Ely', 'GPE'), ('Acme 7', 'ORG')]"
+    }
+    assert all(doc[5].ent_iob_ == "" for doc in docs)
 
 
 @pytest.mark.parametrize(

@@ -227,3 +227,28 @@ def test_files_and_the_model_agree_on_what_ends_a_sequence(trained, gap):
     is_whole = [ent.text for ent in doc.ents] == [f"new{gap}york"]
     assert is_whole == (gap in ("\n", "\r\n", "  "))
     assert len(split_sequences(doc)) == 2 - is_whole
+
+
+@pytest.mark.parametrize(
+    ("name", "bare"),
+    [
+        ("@ann", "ann"),
+        ("ann--", "ann"),
+        ("@ann lee--", "ann lee"),
+        ("A-N-N.", "A-N-N"),
+        ("U.S.", "U.S."),
+    ],
+)
+def test_marks_are_split_off_an_entitys_edges(blank, labelled, name, bare):
+    nlp, pipe = blank("en", spans_key="all", spans_threshold=0.9)
+    pipe.fit([labelled(nlp, f"ask [{name}|PER] or [bo|PER]\n\nask [{name}|PER]")] * 40)
+    doc = nlp(text := f"ask {name} or bo\n\nask {name}")
+    assert [ent.text for ent in doc.ents] == [bare, "bo", bare] and doc.text == text
+    assert list(doc.spans["all"]) == list(doc.ents) and all(ent._.confidence for ent in doc.ents)
+    assert not doc.has_annotation("DEP")
+
+    tagged = nlp.make_doc(text)
+    tagged[0].tag_ = "VB"
+    assert pipe(tagged).ents[0].text == name
+    pipe.cfg["split_tokens"] = False
+    assert nlp(text).ents[0].text == name

@@ -5,6 +5,7 @@ import spacy
 from spacy.tokens import Doc, Span
 from spacy.tokens.underscore import Underscore
 
+from skipner_spacy import read_transcripts
 from skipner_spacy.pipeline.values import register_value, value_label_key
 
 
@@ -99,3 +100,11 @@ def test_another_packages_default_and_date_stay(doc):
     with pytest.warns(UserWarning, match="Another package"):
         register_value()
     assert (values(doc), doc._.date) == ([0, 0, 0], "theirs")
+
+
+def test_a_turn_with_a_timestamp_counts_from_its_own_day(tmp_path):
+    rows = ["timestamp,speaker,text", "2021-02-17T10:00,a,tomorrow", "2021-03-01T10:00,b,tomorrow"]
+    (tmp_path / "chat.csv").write_text("\n".join(rows))
+    register_value()
+    [doc] = read_transcripts(tmp_path / "chat.csv", spacy.blank("en"))
+    assert [Span(doc, i, i + 1, "DATE")._.value for i in (0, 2)] == ["2021-02-18", "2021-03-02"]

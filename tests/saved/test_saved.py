@@ -36,6 +36,11 @@ def test_a_model_finds_what_it_found(folder, is_saved_again, tmp_path):
         assert found == [[name, label, pytest.approx(p, abs=1e-3)] for name, label, p in ents]
 
 
+def test_a_model_of_format_1_still_leaves_tokens_whole():
+    nlp = spacy.load(Path(__file__).parent / "format_1/default/model")
+    assert [ent.text for ent in nlp("I've not been to Spain-- not since then.").ents] == ["Spain--"]
+
+
 @saved("lexicon")
 def test_a_lexicon_has_the_neighbours_that_it_had(folder):
     for word, neighbours in expected(folder, "similar"):
