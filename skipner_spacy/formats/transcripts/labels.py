@@ -158,6 +158,8 @@ class SpeakerLabels:
             return True
         if not self._has_speakers or _NOT_A_NAME.fullmatch(name):
             return False
+        if name.startswith("[PER_"):
+            return True
         is_name, n_words = kind = _kind(name)
         is_repeated = self._counts[name] > 1
         if kind in self._usual_kinds and (is_name or is_repeated or n_words < 3):

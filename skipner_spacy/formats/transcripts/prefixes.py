@@ -45,7 +45,9 @@ def read_prefixes(
                 held_times = found_times[i]
             if label:
                 _remove_label(cue, label)
-                if label.lastgroup != "name" and label.groupdict().get("start"):
+                if label.lastgroup == "recipient":
+                    source.skipped["recipients of messages"] += 1
+                elif label.lastgroup != "name" and label.groupdict().get("start"):
                     held_times = _read_times(label, source)
             # A name says best whether the speaker changed, and blanks around a heading are layout.
             if cue.speaker or (not is_new_speaker and (after_heading or not cue.text)):

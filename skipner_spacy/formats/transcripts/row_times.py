@@ -98,6 +98,11 @@ class RowTimes:
         return round(seconds - origin, 6)
 
 
+def is_date(value: object) -> bool:
+    """Whether a cell holds a date, with or without a time, and nothing else."""
+    return bool(_DATE_AND_TIME.fullmatch(str(value).strip()) or _from_iso(value))
+
+
 def _from_iso(value: object) -> datetime | None:
     with suppress(ValueError):
         return datetime.fromisoformat(str(value).strip().removesuffix(" UTC"))

@@ -1,6 +1,5 @@
 """Cues from the rows of a table, whether it came as CSV or as JSON."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -18,8 +17,8 @@ from skipner_spacy.formats.transcripts.prefixes import read_prefixes
 from skipner_spacy.formats.transcripts.row_times import RowTimes
 from skipner_spacy.formats.transcripts.source import Source
 
-# The quote with which programs keep a spreadsheet from running a cell.
-_FORMULA_GUARD = re.compile(r"'(?=[=+@-])")
+# A spreadsheet runs a cell that starts so, unless a `'` is put before it.
+FORMULA_STARTS = tuple("=+-@")
 _N_SAMPLE_ROWS = 100
 # Columns that stay among the `meta` although they are read.
 _ALSO_META = ("date", "language", "id")
@@ -94,7 +93,7 @@ class _Table:
             if isinstance(text, dict | list):
                 raise InputError(f"{QUOTE} holds {QUOTE}, which is not text", columns["text"], text)
             text = "" if text is None else str(text)
-        elif self._is_csv and text[:1] == "'" and _FORMULA_GUARD.match(text):
+        elif self._is_csv and text[:1] == "'" and text.startswith(FORMULA_STARTS, 1):
             text = text[1:]
         cue = Cue(text, None, None, None, None, False, row.line, row)
         # A spreadsheet saves a merged cell in its first row, and leaves the others blank.
