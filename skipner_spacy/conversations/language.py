@@ -4,9 +4,10 @@ Only strong evidence counts, since talk may be short and full of names and numbe
 """
 
 import re
+import runpy
 from collections import Counter
 from functools import cache
-from importlib import import_module
+from pathlib import Path
 
 import spacy
 from spacy.language import Language
@@ -79,25 +80,33 @@ def _find_rival(words: list[str], lang: str) -> str | None:
     letters = "".join(words)
     if lang == LANGUAGE and len(_NOT_LATIN.findall(letters)) > max(0.8 * len(letters), 8):
         return "those of another alphabet"
-    common = _common_words(lang)
-    counts = Counter(word for word in words if word not in common)
-    if len(counts) < _MIN_FOREIGN_WORDS:
+    counts = Counter(filter(_rivals_words(lang).__contains__, words))
+    if len(counts) < _MIN_FOREIGN_WORDS or counts.total() < _ENOUGH_FOREIGN * len(words):
         return None
-    signs = {code: counts.keys() & _stop_words(code) for code in _RIVALS.split()}
-    n_signs, code = max((sum(map(counts.__getitem__, signs[code])), code) for code in signs)
-    n_own = len(words) * _share(words, _stop_words(lang) - _stop_words(code))
-    is_plain = n_signs >= max(_ENOUGH_FOREIGN * len(words), 2 * n_own)
-    if is_plain and len(signs[code]) >= _MIN_FOREIGN_WORDS:
-        return spacy.util.get_lang_class(code).__name__
-    return None
+    # The lexicon takes time to load, and can only clear the text.
+    for load_common in (_stop_words, _common_words):
+        common = load_common(lang)
+        signs = {code: (counts.keys() & _stop_words(code)) - common for code in _RIVALS.split()}
+        n_signs, code = max((sum(map(counts.__getitem__, signs[code])), code) for code in signs)
+        n_own = sum(word in _stop_words(lang) and word not in _stop_words(code) for word in words)
+        is_plain = n_signs >= max(_ENOUGH_FOREIGN * len(words), 2 * n_own)
+        if not is_plain or len(signs[code]) < _MIN_FOREIGN_WORDS:
+            return None
+    return spacy.util.get_lang_class(code).__name__
 
 
 @cache
 def _stop_words(lang: str) -> frozenset[str]:
-    try:
-        return frozenset(import_module(f"spacy.lang.{lang}.stop_words").STOP_WORDS)
-    except ImportError:
-        return frozenset()
+    """Importing a rival's package would compile its tokenizer's rules, which takes far longer."""
+    if lang not in _RIVALS.split():
+        return frozenset(spacy.util.get_lang_class(lang).Defaults.stop_words)
+    path = Path(spacy.__file__).with_name("lang") / lang / "stop_words.py"
+    return frozenset(runpy.run_path(str(path))["STOP_WORDS"])
+
+
+@cache
+def _rivals_words(lang: str) -> frozenset[str]:
+    return frozenset().union(*map(_stop_words, _RIVALS.split())) - _stop_words(lang)
 
 
 @cache

@@ -72,8 +72,8 @@ class Cutter:
         is_live = self._is_live
         for cue in cues:
             if not cue.text:
-                if is_live and held.cues:
-                    yield held.take(len(held.cues))
+                if is_live and held.cues:  # If no turn is to open, the input has ended.
+                    yield held.take(len(held.cues), is_last=not cue.opens_turn)
                 continue
             if is_live and cue.opens_turn:
                 if held.cues and time.monotonic() - held.since > MAX_WAIT_SECONDS:
