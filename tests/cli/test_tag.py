@@ -386,6 +386,14 @@ class TestInPieces:
         assert found() == whole
         assert len(whole) == 600
 
+    def test_times_hold_after_a_cut_inside_a_turn(self, tag, monkeypatch):
+        Path("a.ctm").write_text(
+            "".join(f"a 1 {n}.0 1.0 {'tom' if n % 9 else 'x'}\n" for n in range(99))
+        )
+        whole = [(row["start"], row["end"]) for row in rows(tag("a.ctm"))]
+        monkeypatch.setattr(pieces, "PIECE_CHARS", 100)
+        assert [(row["start"], row["end"]) for row in rows(tag("a.ctm"))] == whole
+
     def test_a_docbin_has_a_doc_for_each_piece(self, tag, nlp, monkeypatch):
         monkeypatch.setattr(pieces, "PIECE_CHARS", 10)
         tag("-", "-o", "a.spacy", input="Ann: hello tom\nBob: paris")

@@ -29,7 +29,7 @@ def lay_out(
     cues = list(cues)
     parts: list[str] = []
     offsets = []
-    offset = -len(BREAK)
+    offset = -len(BREAK if cues and cues[0].opens_turn else " ")  # The first gap is left out.
     for cue in cues:
         gap = BREAK if cue.opens_turn else " "
         parts += gap, cue.text
