@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from skipner_spacy.conversations.live import LiveConversation
+    from skipner_spacy.conversations.redaction.docs import redact
     from skipner_spacy.conversations.sources import read_transcripts
     from skipner_spacy.formats.transcripts.timeline import Timeline, add_extensions
 
-__all__ = ["LiveConversation", "Timeline", "add_extensions", "read_transcripts"]
+__all__ = ["LiveConversation", "Timeline", "add_extensions", "read_transcripts", "redact"]
 
 # spaCy imports this package whenever it starts, so a name's module is loaded on first use.
 _MODULES = {
@@ -16,6 +17,7 @@ _MODULES = {
     "Timeline": "formats.transcripts.timeline",
     "add_extensions": "formats.transcripts.timeline",
     "read_transcripts": "conversations.sources",
+    "redact": "conversations.redaction.docs",
 }
 
 

@@ -1,5 +1,6 @@
 """The list of commands, and the one place where an error becomes a message."""
 
+import gc
 import logging
 import signal
 import sys
@@ -13,13 +14,14 @@ from skipner_spacy.cli.evaluate import evaluate
 from skipner_spacy.cli.explain import explain
 from skipner_spacy.cli.lexicon import lexicon
 from skipner_spacy.cli.project import fetch, step
+from skipner_spacy.cli.redact import redact
 from skipner_spacy.cli.report import report
 from skipner_spacy.cli.tag import tag
 from skipner_spacy.cli.train import train
 from skipner_spacy.cli.tune import tune
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (tag, explain, train, tune, evaluate, convert, fetch, step, report):
+for command in (tag, redact, explain, train, tune, evaluate, convert, fetch, step, report):
     app.command()(command)
 app.add_typer(lexicon, name="lexicon")
 
@@ -45,6 +47,8 @@ def main() -> None:
     logger = logging.getLogger("skipner_spacy")
     logger.addHandler(_ConsoleHandler())
     logger.setLevel(logging.INFO)
+    # Readers make millions of small objects without cycles, which need no frequent collection.
+    gc.set_threshold(100_000)
     # An exception lets each command remove its drafts and scratch files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

@@ -1,0 +1,81 @@
+"""Redacting a doc in Python."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from skipner_spacy.conversations.context import register_extensions
+from skipner_spacy.conversations.history import find_history
+from skipner_spacy.conversations.redaction.policy import PERSONAL, Policy, load_finder
+from skipner_spacy.conversations.redaction.redactor import Redactor, apply_removals, list_found
+from skipner_spacy.core.conventions import MEMORY, SPEAKERS
+from skipner_spacy.features.memory import Memory
+from skipner_spacy.pipeline.builtin import LANGUAGE
+
+
+def redact(
+    doc: Doc,
+    *,
+    style: str = "label",
+    also: Iterable[str] = (),
+    keep: Iterable[str] = (),
+    threshold: float | None = None,
+    search: bool = True,
+) -> str:
+    """Return a doc's text without its personal data. The doc is not changed.
+
+    The doc's own entities with personal labels go, at every mention. With `search`, so does what
+    the shipped model finds at `threshold` in an English doc, whichever labels its pipeline has.
+    `style` is `label`, `mask` or `surrogate`; `also` and `keep` add and take away labels. The
+    turns of a `LiveConversation` share their placeholders.
+    """
+    if not isinstance(doc, Doc):
+        raise TypeError(f"redact takes a Doc, such as nlp(text), not {type(doc).__name__}.")
+    register_extensions()
+    policy = Policy.from_options(style, also, keep)
+    is_searched = search and doc.vocab.lang == LANGUAGE
+    finder = _shipped_finder(policy.labels <= PERSONAL, threshold) if is_searched else None
+    state = _State(Redactor(policy), finder)
+    if live := find_history(doc):
+        history, number = live
+        state = history.readers.setdefault((policy, finder), state)
+        for earlier in history.docs(state.n_turns, number):
+            state.note(earlier)
+        state.n_turns = max(state.n_turns, number + 1)
+    start_char, text = state.note(doc), doc.text
+    found = state.redactor.noted(start_char, len(text))
+    state.redactor.drop(start_char + len(text))
+    return apply_removals(text, state.redactor.redact_talk(text, found))
+
+
+@lru_cache(maxsize=8)
+def _shipped_finder(is_personal: bool, threshold: float | None) -> Language:
+    return load_finder(None, threshold, is_personal=is_personal)
+
+
+@dataclass
+class _State:
+    """The redaction of one conversation, so far."""
+
+    redactor: Redactor
+    finder: Language | None
+    memory: Memory = field(default_factory=Memory)
+    n_turns: int = 0
+    n_chars: int = 0
+
+    def note(self, doc: Doc) -> int:
+        """Take the next doc, and return the offset that it is noted at."""
+        speakers = doc.user_data.get(SPEAKERS, [])
+        found = list_found(doc, self.redactor.policy.labels)
+        if self.finder is not None:
+            words = [token.orth for token in doc]
+            bare = Doc(doc.vocab, words, [bool(token.whitespace_) for token in doc])  # type: ignore[arg-type]
+            bare.user_data |= {SPEAKERS: speakers, MEMORY: self.memory}
+            found += set(list_found(self.finder(bare), self.redactor.policy.labels)) - set(found)
+        start_char = self.n_chars
+        self.n_chars += len(doc.text) + 1
+        self.redactor.note(start_char, found, speakers)
+        return start_char

@@ -1,0 +1,85 @@
+"""What to remove and how, and the pipeline that finds it."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+
+from spacy.language import Language
+
+from skipner_spacy.conversations.context import register_extensions
+from skipner_spacy.conversations.redaction.repeats import PERSON
+from skipner_spacy.conversations.settings import configure
+from skipner_spacy.pipeline.grouping import PERSON_LABELS
+from skipner_spacy.pipeline.loading import load_pipeline
+
+PERSONAL = frozenset(
+    [PERSON, "ADDRESS", "PHONE", "EMAIL", "BIRTH_DATE", "CARD_NUMBER", "ID_NUMBER"]
+)
+STYLES = ("label", "mask", "surrogate")
+# A word that is removed in error costs less than one that is left.
+THRESHOLD = 0.2
+
+
+def plain_label(label: str) -> str:
+    """Return the label that a placeholder shows. People have one, whatever a model calls them."""
+    return PERSON if label.upper() in PERSON_LABELS else label.upper()
+
+
+@dataclass(frozen=True)
+class Policy:
+    """The labels to remove, as `plain_label` gives them, and the style of what replaces them."""
+
+    labels: frozenset[str] = PERSONAL
+    style: str = "label"
+
+    @classmethod
+    def from_options(cls, style: str, also: Iterable[str], keep: Iterable[str]) -> "Policy":
+        """Return the policy for the options that users give."""
+        if style not in STYLES:
+            raise ValueError(f"{style!r} is not a style: use {', '.join(STYLES)}.")
+        added, kept = (
+            set(map(plain_label, [labels] if isinstance(labels, str) else labels))
+            for labels in (also, keep)
+        )
+        if "LOC" in added:  # OntoNotes has three labels for places.
+            added |= {"GPE", "FAC"}
+        if unknown := kept - PERSONAL - added:
+            raise ValueError(
+                f"{min(unknown)} is not removed, so it cannot be kept. The labels that are: "
+                f"{', '.join(sorted(PERSONAL | added))}."
+            )
+        return cls(frozenset((PERSONAL | added) - kept), style)
+
+
+def load_finder(model: str | None, threshold: float | None, *, is_personal: bool) -> Language:
+    """Return a pipeline that leans towards finding: the personal labels, or else all."""
+    register_extensions()
+    nlp = load_pipeline(model)
+    for pipe in configure(nlp, {"threshold": threshold}):
+        pipe.cfg["threshold"] = threshold or min(pipe.cfg["threshold"] or 1, THRESHOLD)
+        own = pipe.cfg["label_set"]
+        try:
+            pipe.cfg["label_set"] = "personal" if is_personal else "all"
+            nlp("hello")
+        except ValueError:
+            if model is None:
+                raise
+            pipe.cfg["label_set"] = own  # A model that a user trained has labels of its own.
+    return nlp
+
+
+def check_labels(nlp: Language, policy: Policy) -> None:
+    """Refuse a label that was asked for and cannot be found, and warn of any other."""
+    known = set(map(plain_label, chain.from_iterable(nlp.pipe_labels.values())))
+    missing = policy.labels - known - {"GPE", "FAC"}
+    if (asked := missing - PERSONAL) or not policy.labels & known:
+        raise ValueError(
+            f"The model cannot find {', '.join(sorted(asked or missing)) or 'anything to remove'}. "
+            f"Its labels are: {', '.join(sorted(known))}."
+        )
+    if missing:
+        warnings.warn(
+            f"The model cannot find {', '.join(sorted(missing))}, so those will stay in the copy.",
+            stacklevel=2,
+        )

@@ -1,0 +1,216 @@
+"""Finding the other mentions of what was found once, in any form."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import groupby, pairwise, takewhile
+from typing import NamedTuple
+
+from spacy.lang.en.stop_words import STOP_WORDS
+
+from skipner_spacy.conversations.redaction.units import (
+    NUMBER_WORDS,
+    WORD,
+    Unit,
+    fold_text,
+    join_units,
+    read_units,
+    text_units,
+    word_chars,
+)
+from skipner_spacy.pipeline.grouping import TITLES, Form, read_form
+from skipner_spacy.spoken.vocabulary import MONTH_NAMES
+
+PERSON = "PER"
+
+# So many characters of a code are taken for a part of it, as in `ending in 0173`. More are needed
+# where they are only part of a longer number.
+_PART_CHARS = 4
+_INNER_PART_CHARS = 6
+_MAX_OWNERS = 8
+_PREFIX_CHARS = 8
+_MAX_KEY_CHARS = 200
+# A shorter name may be made of two ordinary words, as `amy` is.
+_MIN_SPLIT_CHARS = 6
+_TALK = ["yes", "yeah", "yep", "okay", "ok", "hi", "hello", "hey", "bye", "thanks", "thank", "sure"]
+_ORDINARY = frozenset(map(word_chars, [*STOP_WORDS, *_TALK, *TITLES]))
+_NEXT_WORD = re.compile(r" ([a-z]+)")
+_PREVIOUS_WORD = re.compile(r"([a-z]+) $")
+_DATE = re.compile(r"=(\d{4}|-)-(\d\d)-(\d\d)")
+
+
+class Item(NamedTuple):
+    """Something to remove. `code` has the characters of a number or an email address."""
+
+    label: str
+    form: Form
+    code: str = ""
+
+
+class Match(NamedTuple):
+    """The characters of a text that mention an item."""
+
+    start: int
+    end: int
+    item: Item
+
+
+class Repeats:
+    """An index of the items of one conversation."""
+
+    def __init__(self) -> None:
+        self._items: dict[str, Item] = {}
+        self._prefixes: set[str] = set()
+        # For each `_PART_CHARS` characters, the items with a code that holds them.
+        self._owners: defaultdict[str, list[Item]] = defaultdict(list)
+
+    def add(self, text: str, item: Item) -> Item:
+        """Index an item by its text. Returns the earlier item if this is only a form of that."""
+        units = text_units(text)
+        key = join_units(units)
+        if item.label == PERSON:
+            self._add_key(key, item._replace(form=item.form._replace(title="")))
+            for word in item.form.words:
+                part, chars = Item(PERSON, read_form(word, True)), word_chars(word)
+                self._add_key(chars, part)
+                if len(chars) > 4:
+                    self._add_key(f"{chars}s", part)
+            return item
+        if (known := self._items.get(key)) and known.label != PERSON:
+            return known
+        self._add_key(key, item)
+        for other in _other_forms(units, item):
+            self._add_key(other, item)
+        if item.label != "BIRTH_DATE":  # A year alone is no part of it.
+            for is_dictated, run in groupby(units, lambda unit: unit.is_dictated):
+                self._add_parts(join_units(run) * is_dictated, item)
+        return item
+
+    def _add_key(self, key: str, item: Item) -> None:
+        if (3 if key.isdigit() else 1 + key.isascii()) <= len(key) <= _MAX_KEY_CHARS:
+            self._items.setdefault(key, item)
+            self._prefixes.update(key[:n] for n in range(1, _PREFIX_CHARS + 1))
+
+    def _add_parts(self, code: str, item: Item) -> None:
+        for i in range(len(code) - _PART_CHARS + 1):
+            owners = self._owners[code[i : i + _PART_CHARS]]
+            owners[:] = [*(o for o in owners[1 - _MAX_OWNERS :] if o is not item), item]
+
+    def longest_code(self, code: str) -> str:
+        """Return the longest known code that holds this one, with or without a leading zero."""
+        core = code[1:] if code.startswith("0") and len(code) > _INNER_PART_CHARS else code
+        others = (owner.code for owner in self._owners.get(core[:_PART_CHARS], ()))
+        return max([code, *(other for other in others if core in other)], key=len)
+
+    def find(self, text: str, *, is_talk: bool = True) -> list[Match]:
+        """Return the mentions in a text, which may overlap.
+
+        In talk, a word such as `will` stays where it seems to be no name.
+        """
+        if not self._items:
+            return []
+        folded = fold_text(text)
+        words = set(WORD.findall(folded))
+        numbers = {word for word in words if word in NUMBER_WORDS or word.isdigit()}
+        starts = {word for word in words if word_chars(word)[:_PREFIX_CHARS] in self._prefixes}
+        # `m for mother` starts with its letter, but a number's words are not its characters.
+        if self._owners or not self._prefixes.isdisjoint("123456789"):
+            starts |= numbers
+            starts.update(word for word in words if len(word) == 1)
+        elif "0" in self._prefixes:
+            starts.add("oh")
+        if not starts:
+            return []
+        matches = []
+        key_end = run_end = 0
+        for start in [word.start() for word in WORD.finditer(folded) if word[1] in starts]:
+            if start >= key_end and (match := self._match_key(text, folded, start, is_talk)):
+                matches.append(match)
+                key_end = match.end
+            if start >= run_end and self._owners:
+                run = list(takewhile(lambda unit: unit.is_dictated, read_units(folded, start)))
+                matches += self._match_parts(run)
+                run_end = run[-1].end if run else start
+        return matches
+
+    def _match_key(self, text: str, folded: str, start: int, is_talk: bool) -> Match | None:
+        """Return the longest item whose characters the units from `start` on spell."""
+        units: list[Unit] = []
+        chars, longest = "", None
+        for unit in read_units(folded, start):
+            chars += unit.chars
+            if chars[:_PREFIX_CHARS] not in self._prefixes or len(chars) > _MAX_KEY_CHARS:
+                break
+            units.append(unit)
+            item = self._items.get(chars)
+            if item and not (is_talk and _is_ordinary(units, item, text, folded)):
+                longest = Match(units[0].start, unit.end, item)
+        return longest
+
+    def _match_parts(self, run: list[Unit]) -> Iterator[Match]:
+        """Yield the stretches of a dictated run that are parts of known codes."""
+        chars = join_units(run)
+        owners = [
+            self._owners.get(chars[i : i + _PART_CHARS], ())
+            for i in range(len(chars) - _PART_CHARS + 1)
+        ]
+        if not any(owners):
+            return
+        units = [unit for unit in run for _ in unit.chars]
+        for is_known, group in groupby(range(len(owners)), lambda i: bool(owners[i])):
+            places = list(group)
+            first, end = places[0], places[-1] + _PART_CHARS
+            if not is_known:
+                continue
+            if end - first < _INNER_PART_CHARS:
+                while 0 < first < end and units[first - 1] is units[first]:
+                    first += 1
+                while first < end < len(units) and units[end - 1] is units[end]:
+                    end -= 1
+            if end - first >= _PART_CHARS:
+                votes = Counter(owner for i in places for owner in owners[i])
+                yield Match(units[first].start, units[end - 1].end, votes.most_common(1)[0][0])
+
+
+def _other_forms(units: list[Unit], item: Item) -> Iterator[str]:
+    """Yield the characters of the other ways to say an item, or to say enough of it."""
+    if item.label == "EMAIL" and "@" in item.form.shown:
+        yield join_units(text_units(item.form.shown))
+        yield join_units(text_units(item.form.shown.partition("@")[0]))
+    elif item.label == "ADDRESS":
+        for pair in pairwise(units):
+            if not (pair[0].is_dictated or pair[1].is_dictated or pair[0].chars in _ORDINARY):
+                yield join_units(pair)
+    elif item.label == "BIRTH_DATE" and (date := _DATE.fullmatch(item.form.key)):
+        year, month, day = date[1].strip("-"), date[2], date[3]
+        name = word_chars(MONTH_NAMES[int(month) - 1])
+        yield year and year + month + day
+        for each_day in (day, day.lstrip("0")):
+            for each_month in (month, month.lstrip("0"), name, name[:3]):
+                for each_year in (year, year[2:], ""):
+                    # Few digits alone may be any number.
+                    if not each_month.isdigit() or len(each_day + each_month + each_year) > 5:
+                        yield each_day + each_month + each_year
+                        yield each_month + each_day + each_year
+
+
+def _is_ordinary(units: list[Unit], item: Item, text: str, folded: str) -> bool:
+    """Whether some units of talk only happen to have the characters of an item."""
+    start, end = units[0].start, units[-1].end
+    if all(unit.is_dictated for unit in units):
+        return len(join_units(units)) < 3
+    if not all(unit.chars in _ORDINARY for unit in units):
+        is_split = " " in text[start:end] and len(item.form.words) == 1
+        return is_split and len(join_units(units)) < _MIN_SPLIT_CHARS
+    previous = _PREVIOUS_WORD.search(folded, max(start - 20, 0), start)
+    if (
+        text[start].isupper()
+        and text[start - 2 : start].endswith(" ")
+        and text[start - 2] not in ".?!"
+    ):
+        return text[start:end].isupper()
+    if folded[start:end] not in ("will", "may"):
+        return True
+    # As a verb, it has a word after it, and nearly always a stop word on one side.
+    following = _NEXT_WORD.match(folded, end)
+    return bool(following) and any(word and word[1] in STOP_WORDS for word in (previous, following))

@@ -1,0 +1,116 @@
+"""Reading talk as characters, so that an item looks the same however it is said.
+
+`double five`, `55` and `fifty-five` all give `55`, and `m for mother e y` gives `mey`.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from skipner_spacy.spoken.numbers import DIGITS, read_integer, read_ordinal
+from skipner_spacy.spoken.vocabulary import SMALL, SMALL_ORDINALS, TENS
+
+# Words inside an item that one mention has and another lacks.
+_LINKS = frozenset(
+    ["uh", "um", "er", "erm", "the", "of", "and", "at", "dot", "dash", "hyphen", "underscore"]
+)
+_REPEATS = {"double": 2, "triple": 3, "treble": 3}
+_ORDINALS = [*SMALL_ORDINALS[1:], "twentieth", "thirtieth"]
+# The words that a number may start with.
+NUMBER_WORDS = frozenset([*SMALL, *TENS, *DIGITS, *_REPEATS, *_ORDINALS])
+# A letter that stands in for an accent, so that a folded text keeps its length.
+_ACCENT = "ʰ"
+
+
+def _any_of(words: Iterable[str]) -> str:
+    return rf"(?:{'|'.join(words)})\b"
+
+
+_TWO_DIGITS = rf"(?:{_any_of(TENS)}(?:[ -]{_any_of(SMALL[1:10])})?|{_any_of(SMALL[10:])})"
+_NUMBER = rf"(?:{_TWO_DIGITS}|{_any_of(SMALL[1:10])})"
+WORD = re.compile(r"([^\W\d_]+(?:'t\b)?|\d+)(?:'(?:s|m|d|re|ve|ll)\b|(?<=\d)(?:st|nd|rd|th)\b)?")
+# `eight hundred five` is taken as 800 and 5, as in a phone number.
+_UNIT = re.compile(
+    rf"""(?P<letter>[a-z]),?\ (?:for|as\ in)\ (?P=letter)[a-z]+
+    | (?P<times>{_any_of(_REPEATS)})\ (?P<repeated>{_any_of(DIGITS)}|[a-z0-9]\b)
+    | (?P<ordinal>(?:(?:twenty|thirty)[ -])?{_any_of(_ORDINALS)})
+    | (?P<number>{_NUMBER}(?:\ thousand\b(?:(?:\ and)?\ {_NUMBER})?
+        |\ hundred\b(?:\ and\ {_NUMBER}|\ {_TWO_DIGITS})?)?)
+    | (?P<word>{WORD.pattern}) | \n""",
+    re.VERBOSE,
+)
+
+
+class Unit(NamedTuple):
+    """A word, or the words for one number or letter."""
+
+    start: int
+    end: int
+    chars: str
+    # Whether it may be part of a code: digits, or a letter that is alone or touches digits.
+    is_dictated: bool
+
+
+class _Folding(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        plain, *marks = list(unicodedata.normalize("NFKD", chr(code).lower()))
+        if unicodedata.category(plain)[0] == "M":
+            plain = _ACCENT
+        elif not all(map(unicodedata.combining, marks)):
+            plain = chr(code)
+        return self.setdefault(code, plain)
+
+
+_FOLDING = _Folding({ord("’"): "'"})
+
+
+def fold_text(text: str) -> str:
+    """Return the text in lower case and without accents, character for character."""
+    return text.lower() if text.isascii() else text.translate(_FOLDING)
+
+
+def word_chars(word: str) -> str:
+    """Return the characters of a folded word. The letter o is a zero, as speech has one sound."""
+    return word.replace("o", "0").replace(_ACCENT, "")
+
+
+def read_units(folded: str, start: int = 0) -> Iterator[Unit]:
+    """Yield the units of a folded text from a word's start to the end of its line."""
+    for match in _UNIT.finditer(folded, start):
+        kind, (start, end) = match.lastgroup, match.span()
+        if kind is None:
+            return
+        if kind == "word":
+            word = match[match.lastindex + 1]  # type: ignore[operator]
+            by_digit = folded[start - 1 : start].isdigit() or folded[end : end + 1].isdigit()
+            if word in DIGITS:
+                yield Unit(start, end, str(DIGITS[word]), True)
+            elif by_digit or word not in _LINKS:
+                end = end if word.isdigit() else start + len(word)
+                is_dictated = len(word) == 1 or word.isdigit() or (by_digit and len(word) < 5)
+                yield Unit(start, end, word_chars(word), is_dictated)
+        elif kind == "letter":
+            yield Unit(start, end, word_chars(match[kind]), True)
+        elif kind == "repeated":
+            char = str(DIGITS.get(match[kind], match[kind]))
+            yield Unit(start, end, char * _REPEATS[match["times"]], True)
+        else:
+            yield Unit(start, end, _read_digits(match[0], kind == "ordinal"), kind == "number")
+
+
+@lru_cache(maxsize=1 << 12)
+def _read_digits(text: str, is_ordinal: bool) -> str:
+    words = text.replace("-", " ").split()
+    return str((read_ordinal if is_ordinal else read_integer)(words) or text)
+
+
+def text_units(text: str) -> list[Unit]:
+    """Return all the units of a short text."""
+    return list(read_units(fold_text(text).replace("\n", " ")))
+
+
+def join_units(units: Iterable[Unit]) -> str:
+    """Return the characters of some units."""
+    return "".join([unit.chars for unit in units])
