@@ -11,6 +11,7 @@ from skipner_spacy.core.jit import kernel
 from skipner_spacy.crf.emissions import Blocks, Inputs
 from skipner_spacy.crf.weights import MAX_WIDTH, Weights
 from skipner_spacy.features.columns.base import Columns, View, WordColumn, Words
+from skipner_spacy.features.privacy import disguised
 from skipner_spacy.features.templates import Template
 from skipner_spacy.features.tokens import Tokens
 
@@ -137,9 +138,10 @@ class Extractor:
     def training_inputs(self, tokens: Tokens, weights: Weights, *, min_count: int = 1) -> Inputs:
         """Return what a trainer reads, after adding the tokens' attributes to `weights`.
 
-        An attribute that depends on context has to occur `min_count` times.
+        An attribute that depends on context has to occur `min_count` times. Long numbers and email
+        addresses are read in disguise.
         """
-        view, by_type, by_token = self.read(tokens)
+        view, by_type, by_token = self.read(disguised(tokens))
         self.type_slots.add_weights(by_type, weights)
         self.token_slots.add_weights(by_token, weights, min_count)
         return Inputs(

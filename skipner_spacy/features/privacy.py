@@ -33,9 +33,11 @@ _ROUND = re.compile(r"\d{1,3}(?:,?000)+")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _EMAIL = re.compile(r"[^@]+@[^@]+")
 _DOMAIN = re.compile(r"@?[\w-]{2,}(?:\.[\w-]+)*\.[a-z]{2,}")
-# The number words that can stand in for each other.
+# The number words that can stand in for each other. `nineteen` may begin a year.
 _NUMBER_WORDS = {
-    word: words for words in ((*SMALL[:10], "oh"), SMALL[10:], tuple(TENS)) for word in words
+    word: words
+    for words in ((*SMALL[:10], "oh"), SMALL[10:19], SMALL[19:], tuple(TENS))
+    for word in words
 }
 
 _WORD, _PADDING, _SHORT, _PAUSE, _JOINT, _DOT, _AT, _DOMAIN_NAME, _PRIVATE = range(9)

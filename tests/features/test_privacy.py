@@ -1,13 +1,28 @@
 import pytest
 import spacy
+from spacy.training import Example
 
 from skipner_spacy.features.privacy import with_shapes
 from skipner_spacy.pipeline.tables import docs_to_table
+
+FRAMES = ["my number is {} thanks", "{}", "Ann said {} and left"]
 
 
 def shapes(text):
     tokens = with_shapes(docs_to_table([spacy.blank("en")(text)]).tokens(1)[0])
     return " ".join(tokens.texts(tokens.orths)).strip()
+
+
+def trained(item, **config):
+    nlp = spacy.blank("en")
+    ner = nlp.add_pipe("skipner_crf", config={"lexicons": [], "epochs": 20} | config)
+    examples = []
+    for frame in FRAMES:
+        start = frame.index("{")
+        entities = [(start, start + len(item), "PHONE")]
+        examples.append(Example.from_dict(nlp.make_doc(frame.format(item)), {"entities": entities}))
+    ner.fit(examples)
+    return nlp
 
 
 @pytest.mark.parametrize(
@@ -34,3 +49,18 @@ def test_private_tokens_become_their_shapes(text, expected):
 )
 def test_short_and_round_numbers_stay(text):
     assert shapes(text) == text
+
+
+@pytest.mark.parametrize("config", [{}, {"features": "numbers"}, {"hierarchy": {"N": ["PHONE"]}}])
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("4155550134", "7028816429"),
+        ("415 555 0134", "702 881 6429"),
+        ("ann@example.com", "zoe@quillon.org"),
+    ],
+)
+def test_a_model_is_the_same_whichever_number_it_saw(one, other, config):
+    first, second = (trained(item, **config) for item in (one, other))
+    assert first.get_pipe("skipner_crf").to_bytes() == second.get_pipe("skipner_crf").to_bytes()
+    assert [ent.text for ent in first(FRAMES[0].format(other)).ents] == [other]
