@@ -9,15 +9,18 @@ from typing import Any
 import srsly
 
 from skipner_spacy.core.validation import Checked, check
+from skipner_spacy.corpus.made_up_values import MAKERS
 from skipner_spacy.corpus.name_pool import NamePool
 from skipner_spacy.corpus.turns import Chunk, Turn
 from skipner_spacy.formats.inputs import errors_at, read_text
+from skipner_spacy.spoken.dictation import spell_name
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _RULE = re.compile(r"<(\w+)>")
 _SLOT = re.compile(r"\{([\w ]+)(?::(\w+))?\}")
 _ENTITY = re.compile(r"\[([^][]*)\](\w+|\?)")
-_MAX_DEPTH = 20
+_THIRDS = ("1", "2", "3")
+_MAX_DEPTH = 30
 _NEXT_TURN = "//"
 
 
@@ -52,14 +55,13 @@ def _expand(pattern: str, templates: Templates, random: Random) -> str:
 
     text = pattern
     for _ in range(_MAX_DEPTH):
+        # Choices come first, so that a rule may name itself in one of its choices.
+        while _CHOICE.search(text):
+            text = _CHOICE.sub(lambda match: random.choice(match[1].split("|")), text)
         if not _RULE.search(text):
-            break
+            return text
         text = _RULE.sub(apply_rule, text)
-    else:
-        raise ValueError(f"The rules of the template {pattern!r} go on for ever.")
-    while _CHOICE.search(text):
-        text = _CHOICE.sub(lambda match: random.choice(match[1].split("|")), text)
-    return text
+    raise ValueError(f"The rules of the template {pattern!r} go on for ever.")
 
 
 def _fill(text: str, pool: NamePool, random: Random) -> str:
@@ -69,14 +71,30 @@ def _fill(text: str, pool: NamePool, random: Random) -> str:
     def fill(match: re.Match[str]) -> str:
         slot, form = match.groups()
         if slot not in values:
-            concept = slot.rstrip("0123456789")
-            is_full = concept == "full name"
-            values[slot] = pool.full_name(random) if is_full else pool.draw(concept, random)
-        if form != "spelt":
-            return values[slot]
-        return random.choice("--  ").join(filter(str.isalpha, values[slot].upper()))
+            values[slot] = _draw(slot.rstrip("0123456789"), pool, random)
+        return _in_form(values[slot], form, random) if form else values[slot]
 
     return _SLOT.sub(fill, text)
+
+
+def _draw(concept: str, pool: NamePool, random: Random) -> str:
+    if concept in MAKERS and concept not in pool:
+        return MAKERS[concept](pool, random)
+    return pool.full_name(random) if concept == "full name" else pool.draw(concept, random)
+
+
+def _in_form(value: str, form: str, random: Random) -> str:
+    if form == "spelt":
+        return random.choice("--  ").join(filter(str.isalpha, value.upper()))
+    if form == "dictated":
+        return spell_name(value, random)
+    if form not in _THIRDS:
+        raise ValueError(f"A slot has the form {form!r}. Use spelt, dictated, 1, 2 or 3.")
+    words, joint = value.replace("-", " ").split(), " "
+    if len(words) < len(_THIRDS):
+        words, joint = list(value), ""
+    start, end = (len(words) * n // len(_THIRDS) for n in (int(form) - 1, int(form)))
+    return joint.join(words[start:end]).strip(" ,.")
 
 
 def _parse(text: str, tokenise: Callable[[str], list[str]]) -> Turn:

@@ -2,12 +2,14 @@
 
 import functools
 import warnings
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from random import Random
+from typing import TypeVar
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -16,13 +18,24 @@ from skipner_spacy.core.conventions import MARKED_LABELS
 from skipner_spacy.corpus import variation
 from skipner_spacy.corpus.name_pool import NamePool
 from skipner_spacy.corpus.templates import generate, read_templates
-from skipner_spacy.corpus.turns import doc_to_turns, turns_to_doc
+from skipner_spacy.corpus.turns import Chunk, doc_to_turns, turns_to_doc
+from skipner_spacy.formats.corpus.shards import group_passages
 from skipner_spacy.formats.labelled import map_labels, read_labelled
 from skipner_spacy.formats.labelled.docs import copy_marked_labels
 from skipner_spacy.knowledge.taxonomy import Pair, read_taxonomy
-from skipner_spacy.project.datasets import read_labelled_source, read_taxonomy_source
+from skipner_spacy.project.datasets import (
+    LABELLED_SOURCES,
+    TEXT_SOURCES,
+    read_labelled_source,
+    read_taxonomy_source,
+    read_text_source,
+)
 from skipner_spacy.project.plans import downloads_folder
 from skipner_spacy.project.recipe import Labelled, NameLists, Taxonomy, Variation, source_name
+
+_WORDS_PER_RUN = 300
+
+_Item = TypeVar("_Item")
 
 
 @dataclass
@@ -41,12 +54,11 @@ class EntryReader:
             random = Random(entry.model_dump_json())
             docs = [
                 varied
-                for doc in self._docs(entry, random)
-                for varied in self._vary(doc, entry.vary, random)
+                for doc in _sample(self._docs(entry, random), entry.words, len, random)
+                for varied in self._vary(_relabel(doc, entry), entry.vary, random)
             ]
             marked = entry.only if entry.marked_labels is None else entry.marked_labels
             for doc in docs:
-                map_labels(doc, entry.label_map)
                 if entry.only is not None:
                     map_labels(
                         doc, {e.label_: None for e in doc.ents if e.label_ not in entry.only}
@@ -61,6 +73,8 @@ class EntryReader:
         if entry.is_silver:
             # Several entries may read it, each with its own labels.
             return (doc.copy() for doc in self.silver[entry.data])
+        if entry.data in TEXT_SOURCES.keys() - LABELLED_SOURCES.keys():
+            return self._without_entities(entry, random)
         if source_name(entry.data):
             return read_labelled_source(entry.data, downloads_folder(self.work), self.nlp.vocab)
         if entry.generate:
@@ -71,6 +85,16 @@ class EntryReader:
                 turns_to_doc(turns, self.nlp.vocab) for turns in islice(dialogues, entry.generate)
             )
         return read_labelled(Path(entry.data), self.nlp)
+
+    def _without_entities(self, entry: Labelled, random: Random) -> Iterator[Doc]:
+        runs = (
+            run
+            for passages in read_text_source(entry.data, downloads_folder(self.work))
+            for run in group_passages(passages, _WORDS_PER_RUN)
+        )
+        for run in _sample(runs, entry.words, lambda run: sum(p.n_words for p in run), random):
+            turns = ([Chunk([word]) for word in self._tokenise(passage.text)] for passage in run)
+            yield turns_to_doc(turns, self.nlp.vocab)
 
     def _vary(self, doc: Doc, shares: Variation, random: Random) -> Iterator[Doc]:
         """Yield the doc, perhaps rewritten, and perhaps some of its turns with other names."""
@@ -97,6 +121,25 @@ class EntryReader:
 
     def _tokenise(self, text: str) -> list[str]:
         return [token.text for token in self.nlp.tokenizer(" ".join(text.split()))]
+
+
+def _sample(
+    items: Iterable[_Item], n_words: int | None, size: Callable[[_Item], int], random: Random
+) -> Iterable[_Item]:
+    """Return items at random until they have `n_words` words, or else all of them in order."""
+    if n_words is None:
+        return items
+    listed = list(items)
+    random.shuffle(listed)
+    return listed[: bisect_left(list(accumulate(map(size, listed))), n_words) + 1]
+
+
+def _relabel(doc: Doc, entry: Labelled) -> Doc:
+    map_labels(doc, entry.label_map)
+    if entry.unknown:
+        unknown = [ent for ent in doc.ents if ent.label_ in entry.unknown]
+        doc.set_ents([], missing=unknown, default="unmodified")
+    return doc
 
 
 def read_pairs(entries: Iterable[Taxonomy], work: Path) -> Iterator[Pair]:

@@ -54,6 +54,8 @@ class Labelled(Checked):
     label_map: dict[str, str | None] = {}
     marked_labels: list[str] | None = None
     only: list[str] | None = None
+    unknown: list[str] = []
+    words: PositiveInt | None = None
     repeat: PositiveInt = 1
     # How many dialogues to generate, if `data` is a file of templates.
     generate: PositiveInt | None = None

@@ -4,7 +4,7 @@ import re
 
 from skipner_spacy.spoken.cleaning import Words, normalise_speech
 from skipner_spacy.spoken.numbers import DIGITS, read_below_hundred, read_integer
-from skipner_spacy.spoken.vocabulary import words_of
+from skipner_spacy.spoken.vocabulary import RADIO_ALPHABET, words_of
 
 _TOKEN = re.compile(r"[^\W_]+(?:'[a-z]+)?|[-.,_@+]")
 _EXAMPLE_WORD = re.compile(r"\b([a-z]),? (?:for|as in|as|like|like in) \1[a-z]+\b")
@@ -17,14 +17,7 @@ _SPELLING_HYPHEN = re.compile(
     rf"(?<=\b[a-z])-(?=[a-z]\b)|(?<=ty)-(?=(?:{'|'.join(DIGITS)})\b)", re.IGNORECASE
 )
 _REPEATS = {"double": 2, "triple": 3, "treble": 3, "quadruple": 4}
-_ALPHABET = {
-    word: word[0]
-    for word in words_of(
-        """alpha alfa bravo charlie delta echo foxtrot golf hotel india juliet juliett kilo lima
-        mike november oscar papa quebec romeo sierra tango uniform victor whiskey whisky xray
-        yankee zulu zed zee"""
-    )
-}
+_ALPHABET = {word: word[0] for word in RADIO_ALPHABET}
 _SYMBOLS = {"at": "@", "dot": ".", "period": ".", "point": ".", "underscore": "_"}
 _SYMBOLS |= {"dash": "-", "hyphen": "-", "plus": "+"}
 _SEPARATORS = frozenset({"-", ".", ",", "dash", "hyphen", "dot", "slash", "space"})

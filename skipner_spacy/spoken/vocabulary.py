@@ -48,6 +48,13 @@ ORDINALS = {
 DECADES = {f"{word[:-1]}ies": value for word, value in TENS.items()}
 VULGAR_FRACTIONS = {"½": "1/2", "¼": "1/4", "¾": "3/4", "⅓": "1/3", "⅔": "2/3", "⅛": "1/8"}
 
+# Each stands for its first letter.
+RADIO_ALPHABET = words_of(
+    """alpha alfa bravo charlie delta echo foxtrot golf hotel india juliet juliett kilo lima mike
+    november oscar papa quebec romeo sierra tango uniform victor whiskey whisky xray yankee zulu zed
+    zee"""
+)
+
 MONTH_NAMES = words_of(
     "january february march april may june july august september october november december"
 )

@@ -41,10 +41,10 @@ def conllu(*rows):
     return "".join(lines) + "\n"
 
 
-def test_every_source_has_one_reader():
+def test_every_source_has_a_reader():
     readers = [*corpora.TEXT_SOURCES, *corpora.LABELLED_SOURCES, *corpora.TAXONOMY_SOURCES]
-    # The others are no corpora that a recipe could name.
-    assert sorted(readers) == sorted(SOURCES.keys() - {"evi", "addresses", "nemo_itn"})
+    # The other is no corpus that a recipe could name.
+    assert set(readers) == SOURCES.keys() - {"nemo_itn"}
 
 
 def test_swda_joins_turns_and_leaves_out_the_labelled_calls(publish, texts):
@@ -208,3 +208,44 @@ def test_gum_mentions_are_trimmed_to_names(sentence, tags):
         for text, tag, head, relation, brackets in (word.split("/") for word in sentence.split())
     ]
     assert tag_names(words) == tags.split()
+
+
+def test_multidogo_reads_quoted_turns_and_doubts_unmarked_numbers(docs):
+    table = (
+        "conversationId\tutterance\tslot-labels\n"
+        'a\t"ann \n lee"\tname name\n'
+        "a\ttoo short\tO O O\n"
+        "a\tto 5512\tO O\n"
+    )
+    path = "data/paper_splits/splits_annotated_at_turn_level/finance/dev.tsv"
+    (doc,) = docs("multidogo:dev", {path: table})
+    assert entities([doc]) == [("ann lee", "name")]
+    assert [(token.text, token.ent_iob_) for token in doc[-2:]] == [("to", "O"), ("5512", "")]
+
+
+def test_evi_is_split_by_speaker_and_marks_each_answer_after_a_question(docs):
+    table = (
+        "dialogue_id\tspeaker_id\titem\ttranscription\n"
+        "a\t17\tname\tHeld Out\n"
+        "b\t18\tname\t\n"
+        "b\t18\tdob\tit's the 9th of May\n"
+    )
+    (doc,) = docs("evi:train", {"data/dialogues.en.tsv": table})
+    assert entities([doc]) == [("9th of May", "dob")]
+    assert "birth" in doc.text.split(BREAK)[0]
+
+
+def test_sgd_is_labelled_with_its_slots(docs):
+    slots = [{"slot": "phone_number", "start": 5, "exclusive_end": 13}]
+    turns = [{"utterance": "Call 555-0134 now.", "frames": [{"slots": slots}]}]
+    files = {
+        "train/schema.json": "[{}]",
+        "train/dialogues_001.json": json.dumps([{"turns": turns}]),
+    }
+    assert entities(docs("sgd", files)) == [("555 - 0134", "phone_number")]
+
+
+def test_addresses_give_streets_without_their_numbers(publish, tmp_path):
+    addresses = [{"address1": "12 Elm Row"}, {"address1": "Route Nine"}]
+    publish("addresses", {"addresses-us-all.json": json.dumps({"addresses": addresses})})
+    assert list(corpora.read_taxonomy_source("addresses", tmp_path)) == [("Elm Row", "street")]

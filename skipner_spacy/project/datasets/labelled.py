@@ -17,7 +17,12 @@ from skipner_spacy.formats.labelled.problems import Problems
 from skipner_spacy.formats.labelled.tags import UNKNOWN_TAG, tagged_doc
 from skipner_spacy.project.datasets.gum import tag_names
 from skipner_spacy.project.datasets.members import check_choice, read_files
-from skipner_spacy.project.datasets.slots import read_multidogo, read_restaurants
+from skipner_spacy.project.datasets.slots import (
+    read_evi,
+    read_multidogo,
+    read_restaurants,
+    read_sgd,
+)
 
 # A reader takes a source's files and the splits to read.
 Files = dict[str, str]
@@ -199,4 +204,6 @@ LABELLED_SOURCES: dict[str, Reader] = {
     "multiconer": _read_multiconer,
     "multidogo": read_multidogo,
     "restaurant8k": read_restaurants,
+    "evi": read_evi,
+    "sgd": read_sgd,
 }

@@ -1,10 +1,11 @@
-"""Lists of given names, surnames, cities and brands. A common name is listed several times."""
+"""Lists of people's names, cities, brands and streets. A common name is listed several times."""
 
 import csv
 import json
 import math
 from collections.abc import Iterable, Iterator
 
+from skipner_spacy.corpus.made_up_values import STREET
 from skipner_spacy.corpus.name_pool import GIVEN_NAME, SURNAME
 from skipner_spacy.knowledge.taxonomy import Pair
 
@@ -53,3 +54,11 @@ def parse_brands(lines: Iterable[str], source: str) -> Iterator[Pair]:
         name = item.get("tags", {}).get("brand", "")
         if name and name.isascii() and "(" not in name and not _BRAND_PLACES.isdisjoint(places):
             yield name, "brand"
+
+
+def parse_streets(lines: Iterable[str], source: str) -> Iterator[Pair]:
+    """Yield the streets of the addresses, without their house numbers."""
+    for address in json.loads("\n".join(lines))["addresses"]:
+        number, _, street = address["address1"].partition(" ")
+        if number.isdigit() and street.replace(" ", "").isalnum():
+            yield street, STREET

@@ -14,6 +14,7 @@ TAXONOMY_SOURCES = {
     "world_names": name_lists.parse_world_names,
     "cities": name_lists.parse_cities,
     "brands": name_lists.parse_brands,
+    "addresses": name_lists.parse_streets,
 }
 
 
