@@ -96,6 +96,35 @@ def numbers(resources: Resources) -> list[Template]:
     return templates
 
 
+def personal(resources: Resources) -> list[Template]:
+    """What is being dictated, and what the talk is about. It reads no capitals."""
+    templates = [
+        *(window(column) for column in ("bias", "suffix3", "outline")),
+        window("word", size=2),
+        *(window(column, size=3) for column in ("kind", "role", "cue_word")),
+        bigrams("word", size=2),
+        bigrams("role", size=2),
+        *(window(column) for column in ("run", "run_ahead", "before_run", "after_run")),
+        window("cue_place"),
+        window("near_cue_word"),
+        *(window(column, "role") for column in ("cue", "other_cue", "cue_ahead", "turn")),
+        *(window(column, "run_size") for column in ("cue", "other_cue", "run_before", "turn")),
+        window("near_cue", "run"),
+        window("cue", "turn"),
+    ]
+    for prefix, lexicon in resources.lexicons.items():
+        templates += [
+            *(
+                window(f"{prefix}.{name}", size=1)
+                for name in ("vector", "tag_shares", "usual_case")
+            ),
+            *(window(f"{prefix}.cluster{n}", size=1) for n in lexicon.cluster_sizes[:1]),
+            window(f"{prefix}.frequency"),
+            *(window(column, f"{prefix}.usual_case") for column in ("cue", "turn")),
+        ]
+    return templates
+
+
 def listed_names(resources: Resources) -> list[Template]:
     """Matches with a user's lists of names."""
     return [window(f"{prefix}.name", size=1) for prefix in resources.name_lists]
@@ -129,6 +158,7 @@ PRESETS = {
         lowers_title_case=True,
     ),
     "numbers": Preset((numbers,), "BILOU", reads_lexicons=True, reads_pos=False, augments=True),
+    "personal": Preset((personal,), "BIO", reads_lexicons=True, reads_pos=False, augments=True),
     "paper": Preset((table_2, table_1), "BIO", reads_lexicons=True),
     "baseline": Preset((table_2,), "BIO"),
     "shape": Preset((table_2, shapes), "BIO"),

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 
 from skipner_spacy.features.columns.base import Cells, Columns, TokenColumn, View
 from skipner_spacy.features.columns.casing import case_columns
+from skipner_spacy.features.columns.cues import CUES
 from skipner_spacy.features.columns.lexical import lexicon_columns
 from skipner_spacy.features.columns.patterns import STANDARD
 from skipner_spacy.features.columns.phrase_matches import name_columns
 from skipner_spacy.features.columns.questions import QUESTIONS
+from skipner_spacy.features.columns.runs import RUNS
 from skipner_spacy.features.columns.spelling import SPELLING
 from skipner_spacy.features.semantic.senses import Meanings
 from skipner_spacy.knowledge.network import Network
@@ -39,7 +41,7 @@ class Resources:
 
     def columns(self) -> Columns:
         """Return every column that templates may name."""
-        columns = {**SPELLING, **STANDARD, **QUESTIONS}
+        columns = {**SPELLING, **STANDARD, **QUESTIONS, **RUNS, **CUES}
         columns |= case_columns(lowers_title_case=self.lowers_title_case)
         if self.has_pos:
             columns["pos"] = given_column("pos", "word is tagged {}")

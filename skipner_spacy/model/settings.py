@@ -14,7 +14,7 @@ class TrainingSettings(Checked):
     """What a new model is made of, and how it learns. `None` leaves the choice to us."""
 
     features: Literal[
-        "default", "paper", "baseline", "shape", "standard", "semantic", "numbers"
+        "default", "paper", "baseline", "shape", "standard", "semantic", "numbers", "personal"
     ] = "default"
     lexicons: list[str] | None = None
     names: list[str] = []

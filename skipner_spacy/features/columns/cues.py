@@ -1,0 +1,219 @@
+"""Columns for what the talk is about where something is dictated: a phone number, a price.
+
+A cue such as `postcode` holds until other words have been said. Pauses and dictation do not count
+as words, and a cue outlasts its turn. So one rule covers a bare answer, a number that is given over
+several turns, the agent reading it back, and a transcript that has no turns.
+"""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from skipner_spacy.core.arrays import Hashes, Ints
+from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.words import word_key
+from skipner_spacy.features.columns.base import Cells, Columns, TokenColumn, View, WordColumn, Words
+from skipner_spacy.features.columns.runs import ROLE
+from skipner_spacy.spoken.signs import PAUSE, WORD
+
+# Saved models depend on these words and on the order of the topics.
+_TOPICS = {
+    "a name": "name names surname firstname lastname forename maiden initials initial",
+    "who it is": "who whom speaking called",
+    "a spelling": "spell spelled spelt spelling letters phonetically",
+    "an address": "address addresses",
+    "a place": """where whereabouts live living lives reside residence located location moved moving
+        deliver delivered delivery ship shipped shipping mailing billing property""",
+    "a street": """street st road rd avenue ave av lane ln drive dr boulevard blvd court ct circle
+        cir terrace crescent close place pl way gardens grove parkway pkwy highway hwy trail square
+        mews row walk plaza loop pike rise parade""",
+    "a flat": "apartment apt flat suite ste unit box house building floor",
+    "a postcode": "postcode postcodes zip zipcode postal post eircode pincode",
+    "a phone": """phone phones telephone mobile cell cellphone landline tel ph callback fax
+        extension whatsapp area""",
+    "getting in touch": "call calling reach reached contact text ring dial daytime",
+    "an email": "email emails mail",
+    "a domain": "dot underscore @",
+    "a birth": "birth born birthday birthdate dob d.o.b bday",
+    "a card": "card cards visa mastercard amex debit credit",
+    "an expiry": "expiry expiration expires expire expiring exp valid thru",
+    "a secret": """password passwords passcode passphrase pin cvv cvc cv2 csc otp security memorable
+        verification username login user""",
+    "an identifier": """account acct acc ac policy reference ref booking confirmation reservation
+        locator claim member membership subscriber customer client patient employee student id
+        identification identifier order tracking case ticket invoice loan mortgage routing sort
+        iban registration plate serial record group application loyalty rewards flyer meter tax""",
+    "a national number": """social ssn passport licence license nhs national insurance medicare
+        medicaid mrn ein itin vin utr""",
+    "a number": "number numbers num digits digit characters ending ends #",
+    "a code": "code",
+    "an amount": """much price cost costs balance total amount fee fare owe pay paid payment charge
+        charged rate salary income budget spend spent refund deposit worth $ £ € dollars pounds""",
+    "a count": "many quantity old age size weight score mileage miles percent",
+    "a time": "when date dates day time year month appointment since until due",
+    "something public": """flight room seat gate model version page error item product part route
+        channel table promo discount coupon company business website platform train bus""",
+}
+_NUMBERS = {topic: number for number, topic in enumerate(_TOPICS, 1)}
+_CUES = {cue: _NUMBERS[topic] for topic, cues in _TOPICS.items() for cue in cues.split()}
+_DOMAIN = re.compile(
+    r".*(?:gmail|hotmail|yahoo|icloud|@).*|outlook|aol|com|.{2,}\.(?:com|org|net|edu|uk)|.{4,}com"
+)
+# After another cue, these only complete it: `email address`, `birth date`, `zip code`.
+_HEADS = frozenset(
+    ["number", "numbers", "num", "#", "code", "address", "date", "day", "year", "name", "id"]
+)
+_N_TOPICS = 32
+
+# How far back a cue lies, for each count of words. Beyond the last, it is forgotten.
+_DISTANCES = np.array([0, 1, 2, 2, 3, 3, 3, 4, 4, 4, 4, *[5] * 7, *[6] * 12])
+_MAX_AHEAD, _MAX_AFTER_RUN = 4, 6
+_LENGTHS = np.array([0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 6, 7])
+
+# A document's state. A cue has its topic, and the count of words, turns and runs at its place.
+_N_WORDS, _N_TURNS, _N_RUNS, _LAST_RUN, _LAST_RUN_AT, _LATEST = range(6)
+_TOPIC, _WORDS_AT, _TURNS_AT, _RUNS_AT, _CUE_WORD = range(5)
+_EARLIER = _LATEST + 5
+_CUE, _CUE_PLACE, _OTHER_CUE, _NEAR_CUE, _NEAR_WORD, _CUE_AHEAD, _TURN, _RUN_BEFORE = range(8)
+
+
+def _topic(key: str) -> int:
+    return _CUES.get(key) or (_NUMBERS["a domain"] if _DOMAIN.fullmatch(key) else 0)
+
+
+def _read_topics(words: Words) -> Cells:
+    codes = [_topic(key) + _N_TOPICS * (key in _HEADS) for key in words.keys]
+    return Cells(np.array(codes, dtype=np.uint64))
+
+
+def _follow(view: View) -> Hashes:
+    tokens = view.tokens
+    codes = np.zeros((_RUN_BEFORE + 1, len(tokens)), dtype=np.uint64)
+    topics, signs, sizes, words = (view[name].codes.view(np.int64) for name in _NEEDS)
+    states = tokens.by_document("cues", 2 * _EARLIER - _LATEST)
+    _follow_cues(
+        topics, signs, sizes, words, tokens.bounds, tokens.documents, states, codes.view(np.int64)
+    )
+    return codes
+
+
+@kernel
+def _follow_cues(
+    topics: Ints,
+    signs: Ints,
+    sizes: Ints,
+    words: Ints,
+    bounds: Ints,
+    documents: Ints,
+    states: Ints,
+    codes: Ints,
+) -> None:
+    for s in range(len(bounds)):
+        state, start, end = states[documents[s]], bounds[s, 0], bounds[s, 1]
+        state[_N_TURNS] += 1
+        n_before, n_rare = state[_N_WORDS], 0
+        for i in range(start, end):
+            _write_cues(state, i, codes)
+            if sizes[i] and state[_N_WORDS] - state[_LAST_RUN_AT] <= _MAX_AFTER_RUN:
+                codes[_RUN_BEFORE, i] = state[_LAST_RUN]
+            if sizes[i] and not sizes[i + 1] and not _is_stray(sizes[i]):
+                state[_LAST_RUN], state[_LAST_RUN_AT] = sizes[i], state[_N_WORDS]
+                state[_N_RUNS] += 1
+            state[_N_WORDS] += _is_word(signs[i, ROLE], sizes[i])
+            n_rare += signs[i, ROLE] == WORD and not sizes[i]
+            if topics[i]:
+                _note_cue(state, topics[i], topics[i - 1], words[i])
+        n_common = min(state[_N_WORDS] - n_before - n_rare, 3)
+        turn = 1 + n_common + 4 * _LENGTHS[min(n_rare, len(_LENGTHS) - 1)]
+        topic, distance = 0, _MAX_AHEAD
+        for i in range(end - 1, start - 1, -1):
+            codes[_TURN, i] = turn
+            if distance < _MAX_AHEAD:
+                codes[_CUE_AHEAD, i] = topic + 2 * _N_TOPICS * distance
+            distance += _is_word(signs[i, ROLE], sizes[i])
+            if topics[i]:
+                topic, distance = topics[i] % _N_TOPICS, 0
+
+
+@kernel
+def _is_stray(size: int) -> bool:
+    """Whether a run is one letter, such as `a` or `I`."""
+    return size == 18
+
+
+@kernel
+def _is_word(role: int, size: int) -> bool:
+    return role != PAUSE and (size == 0 or _is_stray(size))
+
+
+@kernel
+def _note_cue(state: Ints, topic: int, topic_before: int, word: int) -> None:
+    """A topic above `_N_TOPICS` is that of a head, or of a cue that a head has completed."""
+    if topic > _N_TOPICS and topic_before:
+        state[_LATEST + _TOPIC] |= _N_TOPICS
+    else:
+        if topic % _N_TOPICS != state[_LATEST + _TOPIC] % _N_TOPICS:
+            for k in range(_EARLIER - _LATEST):
+                state[_EARLIER + k] = state[_LATEST + k]
+        state[_LATEST + _TOPIC], state[_LATEST + _CUE_WORD] = topic % _N_TOPICS, word
+    for k in range(3):
+        state[_LATEST + _WORDS_AT + k] = state[_N_WORDS + k]
+
+
+@kernel
+def _write_cues(state: Ints, i: int, codes: Ints) -> None:
+    for cue in (_LATEST, _EARLIER):
+        topic, n_words = state[cue + _TOPIC], state[_N_WORDS] - state[cue + _WORDS_AT]
+        if topic == 0 or n_words >= len(_DISTANCES):
+            return
+        distance = _DISTANCES[n_words]
+        n_turns = min(state[_N_TURNS] - state[cue + _TURNS_AT], 2)
+        is_answered = state[_N_RUNS] > state[cue + _RUNS_AT]
+        place = n_turns + 3 * is_answered
+        if cue == _EARLIER:
+            codes[_OTHER_CUE, i] = topic + 2 * _N_TOPICS * (place + 6 * (distance > 4))
+            return
+        codes[_CUE, i] = topic + 2 * _N_TOPICS * (place + 6 * (distance > 3))
+        codes[_CUE_PLACE, i] = topic + 2 * _N_TOPICS * (n_turns + 3 * distance)
+        if distance <= 4:
+            codes[_NEAR_CUE, i], codes[_NEAR_WORD, i] = topic, state[cue + _CUE_WORD]
+
+
+def _topic_name(code: int) -> str:
+    return list(_TOPICS)[code % _N_TOPICS - 1]
+
+
+def _column(row: int, describe: Callable[[Hashes], str]) -> TokenColumn:
+    """`describe` gets the codes of all these columns at one position."""
+    return TokenColumn(
+        lambda view: Cells(view.once("cues", _follow, view)[row]),
+        lambda view, position: describe(view.once("cues", _follow, view)[:, position]),
+        _NEEDS,
+    )
+
+
+def _about(row: int, title: str = "the talk is about {}") -> Callable[[Hashes], str]:
+    return lambda codes: title.format(_topic_name(int(codes[row])))
+
+
+def _describe_turn(codes: Hashes) -> str:
+    n_rare = _LENGTHS.searchsorted((int(codes[_TURN]) - 1) // 4)
+    return f"the utterance has about {n_rare} words that are not common or dictated"
+
+
+_NEEDS = ("cue_word", "signs", "run_size", "word")
+
+CUES: Columns = {
+    "cue_word": WordColumn(
+        _read_topics, lambda text, _: f"word is about {_topic_name(_topic(word_key(text)))}"
+    ),
+    "cue": _column(_CUE, _about(_CUE)),
+    "cue_place": _column(_CUE_PLACE, _about(_CUE)),
+    "near_cue": _column(_NEAR_CUE, _about(_CUE)),
+    "near_cue_word": _column(_NEAR_WORD, _about(_CUE, "the last word about {}")),
+    "other_cue": _column(_OTHER_CUE, _about(_OTHER_CUE, "the talk before was about {}")),
+    "cue_ahead": _column(_CUE_AHEAD, _about(_CUE_AHEAD, "the next words are about {}")),
+    "turn": _column(_TURN, _describe_turn),
+    "run_before": _column(_RUN_BEFORE, lambda _: "something was dictated just before"),
+}
