@@ -1,5 +1,6 @@
 # Builds the shipped model, from openly licensed sources only. The labels that en_core_web_trf and
-# en_core_web_lg gave are saved in english/, so neither is needed unless `words` grows.
+# en_core_web_lg gave are saved in english/, so it needs no transformer: only en_core_web_lg, for its
+# vectors.
 text:
   [self_dialogue, changelog, wiki_leads, wiki_simple, wiki_articles, earnings21, earnings22, qmsum,
    sgd]
@@ -83,10 +84,12 @@ teacher:
         {PERSON: PER, GPE: LOC, FAC: LOC, NORP: MISC, WORK_OF_ART: MISC, PRODUCT: MISC, EVENT: MISC,
          LANGUAGE: MISC, LAW: MISC}
       only: [PER, LOC, ORG, MISC]
-  model: {lexicons: [], augment: false, epochs: 3, min_count: 3, learn_rate: 0.1, margin: 0}
+  # It reads the lexicon that is shipped when the recipe runs.
+  model: {lexicons: [builtin], augment: false, epochs: 3, min_count: 3, learn_rate: 0.1, margin: 0}
 # The text is public, and many names are in only one article.
 counts: {count_by: mentions}
 vectors: {clusters: [500, 1500, 3000]}
+pretrained: {source: en_core_web_lg}
 
 train:
   - data: "silver:student"

@@ -36,6 +36,10 @@ def _add_parts(header: dict[str, Any], arrays: dict[str, Any]) -> None:
     header.update(parts=[], mention_bonus=0.0, lowers_title_case=False)
 
 
+def _allow_int8_vectors(header: dict[str, Any], arrays: dict[str, Any]) -> None:
+    """Every earlier lexicon is valid as it is."""
+
+
 def _keep_tokens(header: dict[str, Any], arrays: dict[str, Any]) -> None:
     header["changes"]["split_tokens"] = (True, False)
 
@@ -44,7 +48,7 @@ COMPONENT = FileFormat((_keep_tokens,))
 ENTITY_MODEL = FileFormat((_add_parts,))
 SPAN_CLASSIFIER = FileFormat()
 POS_TAGGER = FileFormat()
-LEXICON = FileFormat()
+LEXICON = FileFormat((_allow_int8_vectors,))
 NAME_LIST = FileFormat()
 WORDNET = FileFormat()
 TAGGED_SHARD = FileFormat()

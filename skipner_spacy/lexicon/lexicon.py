@@ -4,6 +4,7 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,11 +19,11 @@ from skipner_spacy.lexicon.phrases import Phrases
 
 FILE_NAME = "lexicon.npz"
 _TABLES = {
-    "magnitudes": np.uint8,
-    "vectors": np.float16,
-    "clusters": np.uint16,
-    "tag_shares": np.uint8,
-    "case_shares": np.uint8,
+    "magnitudes": [np.uint8],
+    "vectors": [np.float16, np.int8],
+    "clusters": [np.uint16],
+    "tag_shares": [np.uint8],
+    "case_shares": [np.uint8],
 }
 
 
@@ -32,7 +33,7 @@ class Lexicon:
 
     words: list[str]  # keys, the most frequent first
     magnitudes: NDArray[np.uint8]  # log2 of the word's count
-    vectors: Floats  # float16 [n_words, n_dimensions]
+    vectors: NDArray[Any]  # float16 or int8 [n_words, n_dimensions]
     cluster_sizes: list[int]
     clusters: NDArray[np.uint16]  # [n_words, n_sizes]
     tag_shares: NDArray[np.uint8]  # [n_words, n_tags], from `priors.as_shares`
@@ -130,8 +131,8 @@ class Lexicon:
                 and lexicon.case_shares.shape == (n_words, len(CASE_NAMES)),
                 "its tables do not fit its words",
             )
-            kinds = [table.dtype for table in tables.values()]
-            require(kinds == list(_TABLES.values()), "its tables are of the wrong types")
+            has_types = all(tables[name].dtype in kinds for name, kinds in _TABLES.items())
+            require(has_types, "its tables are of the wrong types")
             require(np.isfinite(lexicon.vectors).all(), "its vectors are not all numbers")
         lexicon._bytes = data
         return lexicon

@@ -12,6 +12,7 @@ from skipner_spacy.core.cache import digest_path
 from skipner_spacy.core.files import replacing
 from skipner_spacy.core.progress import Track
 from skipner_spacy.core.validation import check
+from skipner_spacy.corpus.pretrained_vectors import identify_vectors
 from skipner_spacy.corpus.teacher import identify_teacher
 from skipner_spacy.model.settings import TrainingSettings
 from skipner_spacy.pipeline.builtin import BUILTIN, FOLDER
@@ -27,7 +28,7 @@ _READS: dict[str, dict[str, Any]] = {
     | {"model": {"hierarchy"}},
     "baseline": {"lang": True, "baseline": True, "teacher": {"model"}},
     "lexicon": dict.fromkeys(
-        ["lang", "taxonomy", "min_instances", "counts", "vectors", "name_lists"], True
+        ["lang", "taxonomy", "min_instances", "counts", "vectors", "pretrained", "name_lists"], True
     )
     | {"teacher": {"pipeline", "max_words"}},
     "train": dict.fromkeys(["lang", "model", "resume", "temperature", "parts"], True),
@@ -86,6 +87,8 @@ def _plan(recipe: Recipe, step: str) -> str:
     if part.silver and not part.silver.saved:
         pipelines += [sample.pipeline for sample in part.silver.samples]
     digests |= {name: identify_teacher(name) for name in pipelines if name}
+    if part.pretrained:
+        digests[part.pretrained.source] = identify_vectors(part.pretrained.source)
     for model in (
         part.baseline,
         part.teacher.model,

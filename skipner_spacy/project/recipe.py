@@ -122,6 +122,14 @@ class NameLists(Checked):
     left_out: TaxonomyList = []
 
 
+class Pretrained(Checked):
+    """Vectors from a file or a pipeline, to join to those of the lexicon."""
+
+    source: str
+    n_dimensions: PositiveInt = 64
+    max_words: PositiveInt = 200_000
+
+
 class Part(Checked):
     """A model for further labels, which is saved with the recipe's own."""
 
@@ -190,6 +198,7 @@ class Recipe(Checked):
     baseline: TrainingSettings | None = None
     counts: CountSettings = CountSettings()
     vectors: VectorSettings = VectorSettings()
+    pretrained: Pretrained | None = None
     model: Settings = Settings()
     temperature: PositiveFloat = 1.0
     parts: dict[Literal["numbers", "personal"], Part] = {}

@@ -11,10 +11,12 @@ from skipner_spacy.core.files import replacing
 from skipner_spacy.core.progress import Track
 from skipner_spacy.corpus.annotators import Annotators, builtin_for
 from skipner_spacy.corpus.lexicon_job import count_text
+from skipner_spacy.corpus.pretrained_vectors import open_vectors
 from skipner_spacy.features.presets import PRESETS
 from skipner_spacy.formats.inputs import errors_at
 from skipner_spacy.lexicon.build import Statistics, learn_lexicon
-from skipner_spacy.lexicon.lexicon import FILE_NAME
+from skipner_spacy.lexicon.imported import join_vectors
+from skipner_spacy.lexicon.lexicon import FILE_NAME, Lexicon
 from skipner_spacy.model.model_files import TAGGER_FILE
 from skipner_spacy.model.pos import PosTagger
 from skipner_spacy.model.settings import TrainingSettings
@@ -63,7 +65,22 @@ def lexicon(work: Path, *, n_jobs: int, track: Track) -> None:
         draft.mkdir()
         if _shards(work):
             statistics = count_recipe(recipe, work, n_jobs=n_jobs, track=track)
-            learn_lexicon(statistics, recipe.vectors, n_jobs=n_jobs, track=track).save(draft)
+            _learn(statistics, recipe, n_jobs, track).save(draft)
+
+
+def _learn(statistics: Statistics, recipe: Recipe, n_jobs: int, track: Track) -> Lexicon:
+    if (pretrained := recipe.pretrained) is None:
+        return learn_lexicon(statistics, recipe.vectors, n_jobs=n_jobs, track=track)
+    unclustered = recipe.vectors.model_copy(update={"clusters": ()})
+    return join_vectors(
+        learn_lexicon(statistics, unclustered, n_jobs=n_jobs, track=track),
+        open_vectors(pretrained.source),
+        recipe.vectors,
+        n_dimensions=pretrained.n_dimensions,
+        max_words=pretrained.max_words,
+        n_jobs=n_jobs,
+        track=track,
+    )
 
 
 def recipe_annotators(recipe: Recipe, work: Path) -> Annotators:
