@@ -1,9 +1,11 @@
 """Building a lexicon from shards of text and taxonomies."""
 
 import itertools
+import os
 import shutil
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from skipner_spacy.core.progress import Track
@@ -36,9 +38,7 @@ def build_lexicon(
 ) -> Lexicon:
     """Make a lexicon from files and folders of text, and save it in `folder`."""
     check_lexicon_output(folder)
-    # Hidden, so that it is not read as text if it lies in one of the folders.
-    scratch = folder.resolve().with_name(f".{folder.resolve().name}.scratch")
-    try:
+    with _scratch_for(folder) as scratch:
         documents = (document for path in paths for document in read_documents(path))
         shards = write_shards(track(documents, "Reading the text"), scratch, prefix="text")
         statistics = count_text(
@@ -47,17 +47,38 @@ def build_lexicon(
         )  # fmt: skip
         lexicon = learn_lexicon(statistics, vectors, n_jobs=n_jobs, track=track)
         lexicon.save(folder)
-    except BaseException:
-        if any(scratch.glob("*.npz")):
-            warnings.warn(
-                f"{scratch} keeps a copy of the text, tagged, for a rerun. Delete it otherwise.",
-                stacklevel=2,
-            )
-        else:
-            shutil.rmtree(scratch, ignore_errors=True)
-        raise
-    shutil.rmtree(scratch)
     return lexicon
+
+
+@contextmanager
+def _scratch_for(folder: Path) -> Iterator[Path]:
+    """Yield a private folder for a copy of the text. After an error, tagged shards stay in it."""
+    from filelock import FileLock, Timeout
+
+    # Hidden, so that it is not read as text if it lies in one of the folders.
+    scratch = folder.resolve().with_name(f".{folder.resolve().name}.scratch")
+    scratch.mkdir(mode=0o700, parents=True, exist_ok=True)
+    scratch.chmod(0o700)  # An earlier release may have left it.
+    try:
+        lock = FileLock(scratch / "lock").acquire(timeout=0)
+    except Timeout:
+        raise ValueError(f"Another run is building {folder}. Wait for it to end.") from None
+    is_kept = False
+    with lock:
+        try:
+            yield scratch
+        except Exception:
+            if is_kept := any(scratch.glob("*.npz")):
+                warnings.warn(
+                    f"{scratch} keeps a copy of the text, tagged, for a rerun. "
+                    "Delete it otherwise.",
+                    stacklevel=4,
+                )
+            raise
+        finally:
+            if not is_kept:
+                # Windows cannot remove the lock while it is held.
+                shutil.rmtree(scratch, ignore_errors=os.name == "nt")
 
 
 def check_lexicon_output(folder: Path) -> None:
