@@ -1,8 +1,10 @@
 """Reading JSON and JSON Lines, with the place of each value for messages."""
 
+import gc
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from skipner_spacy.formats.errors import InputError
@@ -15,6 +17,7 @@ _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 # What may stand between the place of an error and the end of a text that is merely unfinished.
 _UNFINISHED = re.compile(r"[\w.+\\-]{0,30}\s*\Z")
 _DECODER = json.JSONDecoder()
+_LARGE_CHARS = 1_000_000
 
 
 class JsonValue(NamedTuple):
@@ -54,6 +57,9 @@ def stream_json(
     text = _Text(iter(pieces), name)
     item = 0  # The number of the next item. It is 0 outside a list.
     is_after_item = False
+    text.read(1)
+    if text.peek() == "{" and "}\n" not in text.held:  # One large value: a try would be wasted.
+        text.read(_LARGE_CHARS)
     while True:
         char = text.peek()
         if not char:
@@ -79,6 +85,23 @@ def stream_json(
             yield None
 
 
+@contextmanager
+def building_tree() -> Iterator[None]:
+    """Stop the garbage collector in the block, where it would walk a growing tree many times."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@building_tree()
+def _decode_large(text: str, start: int) -> tuple[Any, int]:
+    return _DECODER.raw_decode(text, start)
+
+
 class _Text:
     """The part of a JSON text that has been read and not yet parsed."""
 
@@ -88,6 +111,7 @@ class _Text:
         self.has_ended = self.is_paused = False
         self._line, self._counted, self._column = 1, 0, 0
         self._is_unfinished = False
+        self._decode: Callable[[str, int], tuple[Any, int]] = _DECODER.raw_decode
 
     def peek(self) -> str:
         """Go to the next character that is no space and return it, or `""` if none is held."""
@@ -118,7 +142,7 @@ class _Text:
         start = self.position
         if not self._is_unfinished:
             try:
-                data, end = _DECODER.raw_decode(self.held, start)
+                data, end = self._decode(self.held, start)
             except json.JSONDecodeError as error:
                 is_cut = "Unterminated" in error.msg or _UNFINISHED.match(self.held, error.pos)
                 if self.has_ended or not is_cut:
@@ -136,6 +160,8 @@ class _Text:
                 return JsonValue(data, self._line_at(start), item)
         n_chars, self._is_unfinished = len(self.held) - start, True
         self._check_size(n_chars)
+        if n_chars > _LARGE_CHARS // 16:
+            self._decode = _decode_large
         # Growing fast, so that the failed tries cost little beside the last one.
         self.read(min(15 * n_chars, MAX_VALUE_CHARS + 1 - n_chars))
         return None

@@ -33,7 +33,7 @@ def is_allowed_key(key: str) -> bool:
 def is_allowed(key: str, value: object) -> bool:
     """Whether a value may stay under this key: it is a number or a word that holds no speech."""
     pattern = _find_pattern(key)
-    is_simple = isinstance(value, str | int | float)
+    is_simple = isinstance(value, (str, int, float))
     return pattern is not None and is_simple and bool(pattern.fullmatch(str(value).strip()))
 
 

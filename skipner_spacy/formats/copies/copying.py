@@ -129,17 +129,21 @@ class _Job:
     def write(self, record: list[Cue], edits: list[_Edit | None], source: Source) -> None:
         """Write the cues of one record."""
         cues: list[Cue] = []
-        with without_quotes(source.path):
-            for cue, edit in zip(record, edits, strict=True):
-                gap = " " if cue.text[:1] == " " else ""
-                cue.text = rewrite(cue.text, edit.replacements if edit else (), source.skipped)
-                cue.meta = None
-                if cue.position is GOES_ON:
-                    cues[-1].text += gap + cue.text
-                else:
-                    cues.append(cue)
+        for cue, edit in zip(record, edits, strict=True):
+            gap = " " if cue.text[:1] == " " else ""
+            cue.text = rewrite(cue.text, edit.replacements if edit else (), source.skipped)
+            cue.meta = None
+            if cue.position is GOES_ON:
+                cues[-1].text += gap + cue.text
+            else:
+                cues.append(cue)
+        if self._keep_columns:
             cues[0].meta = next((edit.cells for edit in edits if edit and edit.cells), None)
+        try:
             self._get_writer(source).write(cues, self._get_names(cues[0].conversation))
+        except Exception:
+            with without_quotes(source.path):
+                raise
 
     def flush(self) -> None:
         """Let a reader of the copy see all that has been written."""

@@ -36,6 +36,8 @@ def rewrite(written: str, replacements: Sequence[Replacement], dropped: Counter[
 
     A sound keeps its place, but only the word for the sound: `[Ann laughs]` is `[laughs]`.
     """
+    if not replacements and written.isalpha():
+        return written
     text = clean_text(written)
     edits = list(replacements)
     if text != written.strip():
@@ -74,6 +76,8 @@ def _find_sounds(
 
 def is_emptied(cue: Cue, before: Cue) -> bool:
     """Whether a word held only more of the item in `before`, which can then take over its time."""
+    if cue.text[:1] != EMPTIED:
+        return False
     is_same_voice = (cue.speaker, cue.channel) == (before.speaker, before.channel)
     has_mark = cue.opens_turn or cue.prefix is not None
     return cue.text.rstrip(_PUNCTUATION) == EMPTIED and is_same_voice and not has_mark

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-from skipner_spacy.formats.copies.allowed import is_allowed
+from skipner_spacy.formats.copies.allowed import is_allowed, is_allowed_key
 from skipner_spacy.formats.copies.names import Names
 from skipner_spacy.formats.copies.replacements import absorb, is_emptied
 from skipner_spacy.formats.errors import InputError
@@ -65,6 +65,7 @@ class _Copier:
     def __init__(self, branch: Branch, names: Names, dropped: Counter[str]) -> None:
         self._result, self._shape = branch.result, branch.result.shape
         self._names, self._dropped = names, dropped
+        self._new_names: dict[object, object] = {}
         self._top: list[Json] = []
         self._holders: dict[int, _Holder] = {}
 
@@ -121,6 +122,9 @@ class _Copier:
     def _copy_words(self, cue: Cue, text: str, level: Level) -> Iterator[Json]:
         """Yield a cue's objects as they were if it is unchanged; else one, and its punctuation."""
         objects = get_objects(cue)
+        if len(objects) == 1 and (piece := look_up(objects[0], level.text) or "").strip() == text:
+            yield self._copy_leaf(objects[0], piece, level)
+            return
         texts = [look_up(item, level.text) or "" for item in objects]
         if not objects or "".join(texts).strip() == text:
             yield from map(self._copy_leaf, objects, texts, [level] * len(objects))
@@ -157,28 +161,64 @@ class _Copier:
 
     def _copy_fields(self, item: Json, level: Level) -> Json:
         """Return an object's times, speaker, channel and allowed values."""
-        copy = {key: value for key, value in item.items() if is_allowed(key, value)}
-        if type(item.get("id")) is int and level.items:
+        plan = _make_plan(tuple(item), level)
+        copy = {key: item[key] for key in plan.allowed if is_allowed(key, item[key])}
+        if level.items and type(item.get("id")) is int:
             copy["id"] = 0
-        for path in _existing(item, f"{level.start}|{level.end}|{level.duration}"):
-            with suppress(InputError):
-                to_seconds(value := follow(item, path))
+        for path in plan.times:
+            if (value := follow(item, path)) is not None and _is_time(value):
                 _put(copy, path, value)
         if isinstance(copy.get("timestamp"), list):  # A pair, whose end may be null.
             copy["timestamp"] = [*copy["timestamp"], None][:2]
-        for path in _existing(item, f"{level.speaker}|{level.channel}"):
-            value = follow(item, path)
-            if not isinstance(value, dict | list) and (old := to_name(value)):
-                new = old if value == self._shape.unknown_speaker else self._names.speaker(old)
-                _put(copy, path, value if new == old else new)
-        for path in _existing(item, f"{level.text}|{level.language}"):
-            for key, value in follow(item, path[:-1]).items() if path[1:] else ():
-                if is_allowed(key, value):
-                    _put(copy, (*path[:-1], key), value)
+        for path in plan.names:
+            if not isinstance(value := follow(item, path), dict | list | None):
+                _put(copy, path, self._rename(value))
+        for path in plan.inner:
+            for key, value in inner.items() if type(inner := follow(item, path)) is dict else ():
+                if is_allowed_key(key) and is_allowed(key, value):
+                    _put(copy, (*path, key), value)
         return copy
 
+    def _rename(self, value: object) -> object:
+        if value not in self._new_names:
+            old = to_name(value) if value != self._shape.unknown_speaker else None
+            new = old and self._names.speaker(old)
+            self._new_names[value] = value if new == old else new
+        return self._new_names[value]
+
     def _count(self, source: Json, copy: Json, holder: _Holder | None) -> None:
-        self._dropped["values of other keys"] += _count_missing(source, copy, holder)
+        if source != copy:
+            self._dropped["values of other keys"] += _count_missing(source, copy, holder)
+
+
+class _Plan(NamedTuple):
+    """Where an object with certain keys may have something that stays."""
+
+    allowed: list[str]
+    times: list[JsonPath]
+    names: list[JsonPath]
+    # Objects inside it that hold its text or language, and perhaps allowed values.
+    inner: list[JsonPath]
+
+
+@lru_cache(maxsize=256)
+def _make_plan(keys: tuple[str, ...], level: Level) -> _Plan:
+    def find(*places: str) -> list[JsonPath]:
+        return [path for path in parse_paths("|".join(places)) if path[0] in keys]
+
+    return _Plan(
+        list(filter(is_allowed_key, keys)),
+        find(level.start, level.end, level.duration),
+        find(level.speaker, level.channel),
+        [path[:-1] for path in find(level.text, level.language) if path[1:]],
+    )
+
+
+def _is_time(value: object) -> bool:
+    try:
+        return type(value) is float or to_seconds(value) is not None
+    except InputError:
+        return False
 
 
 def _count_missing(source: Any, copy: Any, holder: _Holder | None) -> int:
@@ -205,6 +245,9 @@ def _put_text(copy: Json, source: Json, paths: str, text: str) -> None:
 
 def _put(data: Any, path: JsonPath, value: Any) -> None:
     """Set the value at a path, making what is missing on the way. An index of -1 counts as 0."""
+    if len(path) == 1:
+        data[path[0]] = value
+        return
     for step, following in zip(path, (*path[1:], None), strict=True):
         if isinstance(step, int):
             step = max(step, 0)

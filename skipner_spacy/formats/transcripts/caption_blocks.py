@@ -14,7 +14,7 @@ from skipner_spacy.formats.transcripts.source import Source
 from skipner_spacy.formats.transcripts.times import to_seconds
 
 _TIME = r"(\d{1,4}(?::\d\d?)?):(\d\d?(?:[.,]\d{1,9})?)"
-TIMING = re.compile(rf"{_TIME}(?:\s*(?:-+ ?>|[–—]>)\s*|(?<=\.\d{{3}}),){_TIME}(?!\S)")
+TIMING = re.compile(rf"{_TIME}(?:\s*(?:-+ ?>|[–—]>)\s*|(?<=\.\d{{3}}),){_TIME}(\s.*|$)")
 _BROKEN_TIMING = re.compile(
     r"\S{0,3}\d:\S+\s*-->|\S{0,20}\s*-->\s*\d+:|\d+:\d\d:\d\d[.,]\d{3}\W*(?:\d+:\d\d|$)"
 )
@@ -50,8 +50,8 @@ def parse_captions(source: Source) -> Iterator[Caption | None]:
     """Yield the captions. One with bad times is refused, or skipped where WebVTT says so."""
     caption: Caption | None = None
     body: list[str] = []  # The lines since the last times, without the blank ones.
-    next_number = "1"  # It is known as an identifier even where blank lines are missing or doubled.
-    language = None
+    last_identifier = "0"
+    language, is_vtt = None, source.format == "vtt"
     is_skipping = may_be_identifier = has_captions = False
     after_blank = True
     number = n_pauses = n_bad = first_bad = 0
@@ -74,23 +74,22 @@ def parse_captions(source: Source) -> Iterator[Caption | None]:
             may_be_identifier = False
         elif ":" in line and ((match := TIMING.match(line)) or _BROKEN_TIMING.match(line)):
             identifier = None
-            if body and (may_be_identifier or body[-1] == next_number):
-                identifier = body.pop()
-                next_number = str(int(identifier[-9:]) + 1) if identifier.isdecimal() else ""
+            if body and (may_be_identifier or _counts_on(last_identifier, body[-1])):
+                identifier = last_identifier = body.pop()
             elif not has_captions:
-                next_number = ""  # This file does not number its captions.
+                last_identifier = ""  # This file does not number its captions.
             if caption and body:
                 yield caption
             elif body and not has_captions and not is_skipping:
                 _skip(source, len(body), "line(s) above the first caption")
             caption, body = None, []
             if match:
-                start = (_minutes_in_ms(match[1]) + _seconds_in_ms(match[2])) / 1000
-                end = (_minutes_in_ms(match[3]) + _seconds_in_ms(match[4])) / 1000
-                settings = line[match.end() :]
+                first, second, third, fourth, settings = match.groups()
+                start = (_minutes_in_ms(first) + _seconds_in_ms(second)) / 1000
+                end = (_minutes_in_ms(third) + _seconds_in_ms(fourth)) / 1000
                 caption = Caption(start, end, body, number, settings, identifier, language)
                 has_captions = True
-            elif source.format != "vtt":
+            elif not is_vtt:
                 raise InputError(
                     f"{source.path}, line {number}: cannot read the times in {QUOTE}. "
                     "Write them as 00:01:02.500 --> 00:01:04.000.",
@@ -102,7 +101,7 @@ def parse_captions(source: Source) -> Iterator[Caption | None]:
                 first_bad, n_bad = first_bad or number, n_bad + 1
             is_skipping, after_blank, may_be_identifier = not match, False, False
         else:
-            if after_blank and source.format == "vtt" and _NOT_SPEECH.match(line):
+            if after_blank and is_vtt and _NOT_SPEECH.match(line):
                 if caption and body:
                     yield caption
                 caption, is_skipping = None, True
@@ -121,6 +120,11 @@ def parse_captions(source: Source) -> Iterator[Caption | None]:
         raise _no_times(source)
     if n_bad:
         _skip(source, n_bad, "caption(s) with bad times", f", the first at line {first_bad}")
+
+
+def _counts_on(identifier: str, line: str) -> bool:
+    """Whether a line is the next number, and so an identifier even if blank lines are amiss."""
+    return identifier.isdecimal() and line == str(int(identifier[-9:]) + 1)
 
 
 def _skip(source: Source, count: int, kind: str, place: str = "") -> None:

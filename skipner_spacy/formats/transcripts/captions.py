@@ -113,8 +113,10 @@ def _to_cues(captions: Captions, naming: str | None, source: Source) -> Iterator
         parsed = []
         for caption in window:
             # Markup is slow to read, and most captions have none but for a voice around the whole.
-            speaker, lines = _take_speaker(caption, naming)
-            text, words = lines[0] if len(lines) == 1 else "\n".join(lines), lines
+            speaker, lines = None, caption.lines
+            if naming or lines[0][0] == "<" or '"' in (caption.identifier or ""):
+                speaker, lines = _take_speaker(caption, naming)
+            text, words = "\n".join(lines), lines
             if has_markup := "<" in text or "&" in text or "{" in text:
                 lines = [_STYLING.sub("", line) for line in lines]
                 words = [_VOICE_OR_TIME.sub("", line).strip() for line in lines]
@@ -155,7 +157,7 @@ def _take_speaker(caption: Caption, naming: str | None) -> tuple[str | None, lis
         caption.naming = naming
         return _read_voice(match[1]), lines[1:]
     identifier = caption.identifier
-    if identifier and '"' in identifier and (match := _WEBEX_IDENTIFIER.fullmatch(identifier)):
+    if identifier and (match := _WEBEX_IDENTIFIER.fullmatch(identifier)):
         caption.naming = "identifier"
         return _read_voice(match[1]), lines
     return None, lines

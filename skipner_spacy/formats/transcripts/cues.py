@@ -1,5 +1,6 @@
 """What every reader gives: conversations made of cues."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -51,6 +52,8 @@ def to_name(value: object) -> str | None:
     """Return a speaker, channel or conversation as text, so `0` is `"0"`; `None` for a blank."""
     if value is None:
         return None
+    if type(value) is float:  # As pandas saves a column of whole numbers that has gaps.
+        return None if math.isnan(value) else str(value).removesuffix(".0")
     if isinstance(value, dict | list):
         raise InputError(f"{QUOTE} is not a name", value)
     return " ".join(str(value).split()) or None

@@ -60,7 +60,7 @@ def detect_format(source: Source) -> str:
 
 def _recognise(lines: list[str], source: Source) -> str:
     for line in lines[:5]:
-        if TIMING.fullmatch(line.strip()):
+        if (match := TIMING.match(line.strip())) and not match[5]:
             return "srt" if ">" in line else "sbv"
     if _JSON_START.match("".join(lines[:3])):
         return "json"

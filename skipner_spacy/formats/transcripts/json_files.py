@@ -1,11 +1,12 @@
 """JSON and JSON Lines: the results of recognisers, or rows."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from functools import lru_cache
 from itertools import chain, groupby, islice
 
 from skipner_spacy.formats.errors import QUOTE, InputError
-from skipner_spacy.formats.json_values import JsonValue, stream_json
+from skipner_spacy.formats.json_values import JsonValue, building_tree, stream_json
 from skipner_spacy.formats.transcripts.columns import find_columns
 from skipner_spacy.formats.transcripts.cues import Cue, to_name
 from skipner_spacy.formats.transcripts.json_paths import look_up, parse_paths
@@ -70,7 +71,8 @@ def _read_result(value: JsonValue, shape: Shape, source: Source, number: int | N
         if number is not None or shape.is_piece:
             name = to_name(data[key] if key else look_up(data, shape.recording))
             result.name = name if name or shape.is_piece else str(number)
-        cues = read_result(result)
+        with nullcontext() if shape.is_piece else building_tree():
+            cues = read_result(result)
     except InputError as error:
         raise error.at(value.place(source.path)) from error
     if shape.is_piece and (meta := {name: data[name] for name in others}):

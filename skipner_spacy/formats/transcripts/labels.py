@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 
 from skipner_spacy.formats.transcripts.cues import Cue
 from skipner_spacy.formats.transcripts.times import CLOCK, DATE, HALF_DAY
@@ -15,6 +16,7 @@ from skipner_spacy.formats.transcripts.times import CLOCK, DATE, HALF_DAY
 # The style is settled once this many lines have been seen. Only a pipe gives fewer at a time.
 N_SAMPLE_LINES = 200
 _MAX_NAMES = 10_000
+_get_speaker = attrgetter("speaker")
 
 _STAMP = rf"(?:{CLOCK}(?:\s?{HALF_DAY})?|\d{{1,6}}\.\d{{1,3}}s)"
 TIMES = rf"(?:(?P<date>{DATE}),?[ T])?(?P<start>{_STAMP})(?: ?(?:-*>|-|–) ?(?P<end>{_STAMP}))?"
@@ -67,11 +69,13 @@ class SpeakerLabels:
         self._sample: list[Cue] | None = []
         self._pattern = _LABEL
         self._counts: Counter[str] = Counter()
-        self._has_speakers = self._labels_every_line = self._labels_paragraphs = False
+        self._has_speakers = self._labels_every_line = self._labels_blocks = False
         self._usual_kinds: set[tuple[bool, int]] = set()
 
     def find(self, lines: list[Cue]) -> list[re.Match[str] | None]:
         """Return, for each of the file's next lines, the match of its label if it has one."""
+        if all(map(_get_speaker, lines)):
+            return [None] * len(lines)
         if self._sample is None:
             matches = self._match(lines)
             if len(self._counts) > _MAX_NAMES:
@@ -83,7 +87,7 @@ class SpeakerLabels:
         for i, match in enumerate(matches):
             if match and match["name"] not in speakers:
                 is_one_line = i + 1 == len(lines) or bool(matches[i + 1])
-                if self._is_speaker(match, lines[i], is_one_line):
+                if self._is_speaker(match, is_one_line, _begins_block(lines, i)):
                     speakers.add(match["name"])
                 else:
                     matches[i] = None
@@ -94,7 +98,8 @@ class SpeakerLabels:
         self._pattern = _choose_pattern([cue.text for cue in sample if ":" in cue.text])
         matches = self._match(sample)
         self._learn(sample, matches)
-        self._sample = list(map(_copy, sample)) if len(sample) < N_SAMPLE_LINES else None
+        new_copies = map(_copy, sample[len(earlier) :])
+        self._sample = [*earlier, *new_copies] if len(sample) < N_SAMPLE_LINES else None
         new = iter(matches[len(earlier) :])
         return [next(new) if cue.text and not cue.speaker else None for cue in lines]
 
@@ -130,9 +135,9 @@ class SpeakerLabels:
         is_heading = self._pattern in (_HEADING, _CLEAR_HEADING)
         share = len(names) * (1 + is_heading) / len(lines)
         self._labels_every_line = len(names) * (1 + is_heading) >= 0.9 * (len(lines) - min(names))
-        paragraphs = [i for i, cue in enumerate(lines) if cue.opens_turn or not i]
-        n_opening = sum(i in names for i in paragraphs)
-        self._labels_paragraphs = 1 < n_opening >= max(len(paragraphs), len(names)) * 0.8
+        blocks = [i for i in range(len(lines)) if _begins_block(lines, i)]
+        n_opening = sum(i in names for i in blocks)
+        self._labels_blocks = 1 < n_opening >= max(0.8 * len(blocks), 0.7 * len(names))
         if self._pattern in (_CHAT, _CLEAR_HEADING) and 0 in names:
             self._has_speakers = True
         elif repeated:
@@ -145,14 +150,14 @@ class SpeakerLabels:
             self._has_speakers = len({lines[i].line for i in names}) < len(names)
         elif len(names) > 1:
             n_names = sum(map(looks_like_name, counts))
-            self._has_speakers = self._labels_paragraphs or share >= (0.4 if n_names > 1 else 0.5)
+            self._has_speakers = self._labels_blocks or share >= (0.4 if n_names > 1 else 0.5)
         else:
             is_name, n_words = _kind(names.get(0, "no first label"))
             is_short_file = len(lines) <= (2 if n_words == 1 else 1)
             is_name = is_name or (self._is_live and n_words == 1)
             self._has_speakers = is_name and (is_short_file or lines[0].prefix is not None)
 
-    def _is_speaker(self, match: re.Match[str], line: Cue, is_one_line: bool) -> bool:
+    def _is_speaker(self, match: re.Match[str], is_one_line: bool, begins_block: bool) -> bool:
         name = match["name"]
         if match.re in (_CHAT, _IN_PARENTHESES) or _is_surely_speaker(name):
             return True
@@ -167,9 +172,10 @@ class SpeakerLabels:
         if match.re is _CLEAR_HEADING or (is_name and (is_repeated or match.re is _HEADING)):
             return True
         # A label unlike the others counts only in a place where the file always has one.
-        is_expected = (
-            self._labels_every_line and (is_one_line or is_repeated or line.prefix is not None)
-        ) or (self._labels_paragraphs and line.opens_turn)
+        if self._labels_blocks:
+            is_expected = begins_block
+        else:
+            is_expected = self._labels_every_line and (is_one_line or is_repeated)
         return is_expected and (is_name or n_words < 3) and match.re is not _HEADING
 
 
@@ -200,8 +206,16 @@ def _kind(name: str) -> tuple[bool, int]:
     return looks_like_name(name) or (name[0].isalpha() and _looks_like_title(name)), n_words
 
 
+def _begins_block(lines: list[Cue], i: int) -> bool:
+    """Whether a line follows a time or a mark, or is the first of a paragraph, caption or cell."""
+    cue = lines[i]
+    return not i or cue.opens_turn or bool(cue.prefix) or cue.record is not lines[i - 1].record
+
+
 def _copy(cue: Cue) -> Cue:
-    return Cue(cue.text[:400], opens_turn=cue.opens_turn, line=cue.line, prefix=cue.prefix)
+    copy = Cue(cue.text[:400], None, None, None, None, cue.opens_turn, cue.line, cue.record)
+    copy.prefix = cue.prefix
+    return copy
 
 
 def _choose_pattern(texts: list[str]) -> re.Pattern[str]:

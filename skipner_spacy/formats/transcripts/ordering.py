@@ -23,36 +23,40 @@ _get_row = attrgetter(*Cue.__slots__[:14])  # type: ignore[attr-defined]
 
 def order_file(cues: Iterable[Cue], source: Source) -> Iterator[Cue]:
     """Yield the spoken cues, conversation by conversation, as `Turns` marks them."""
-    cues = iter(cues)
-    unsorted: list[Cue] = []
+    cues, turns = iter(cues), Turns()
+    first: list[Cue] = []
 
     def until_sorting_is_needed() -> Iterator[Cue]:
         for cue in cues:
             if cue.conversation is not None or cue.channel is not None:
-                unsorted.append(cue)
+                first.append(cue)
                 return
             yield cue
 
-    turns = Turns()
-    yield from turns.mark(until_sorting_is_needed())
+    marked = _sort_and_mark(chain(first, cues), source, turns)
+    return chain(turns.mark(until_sorting_is_needed()), chain.from_iterable(marked))
+
+
+def _sort_and_mark(cues: Iterable[Cue], source: Source, unnamed: Turns) -> Iterator[Iterator[Cue]]:
     order = _Order()
     sorter = Sorter(attrgetter("record"), _get_row, Cue)
     run: list[Cue] = []
     limit = source.n_chars_read + MAX_HELD_CHARS
-    for cue in chain(unsorted, cues):
+    for cue in cues:
         cue.record, cue.position = order.key(cue), None
         run.append(cue)
         if source.n_chars_read > limit or len(run) > MAX_HELD_CHARS // 32:
             sorter.spill(run)
             limit = source.n_chars_read + MAX_HELD_CHARS
     for name, group in groupby(sorter.merge(run), _get_conversation):
-        yield from (turns if name is None else Turns()).mark(group, order.has_channels(name))
+        yield (unnamed if name is None else Turns()).mark(group, order.has_channels(name))
 
 
 def order_pipe(cues: Iterable[Cue | None], source: Source) -> Iterator[Cue]:
     """Yield what `order_file` would of the cues between each pause and the next.
 
-    An empty cue ends the turn of a conversation that has fallen silent, and of each at the end.
+    An empty cue ends the turn of a conversation that has fallen silent. At the end of the input
+    each open turn gets one too, without `opens_turn`.
     """
     talking: dict[str | None, tuple[Turns, float]] = {}
     for batch, is_paused in _batches(cues, source):
@@ -70,7 +74,7 @@ def order_pipe(cues: Iterable[Cue | None], source: Source) -> Iterator[Cue]:
             for name in [name for name, (_, last) in talking.items() if now - last > TURN_TIMEOUT]:
                 yield Cue("", opens_turn=True, conversation=name)
                 del talking[name]
-    yield from (Cue("", opens_turn=True, conversation=name) for name in talking)
+    yield from (Cue("", conversation=name) for name in talking)
 
 
 def _batches(cues: Iterable[Cue | None], source: Source) -> Iterator[tuple[list[Cue], bool]]:

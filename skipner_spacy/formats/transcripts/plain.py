@@ -10,10 +10,10 @@ from skipner_spacy.formats.transcripts.labels import NUMBERED_SPEAKER, looks_lik
 from skipner_spacy.formats.transcripts.prefixes import read_prefixes
 from skipner_spacy.formats.transcripts.source import Source
 from skipner_spacy.formats.transcripts.times import CLOCK
+from skipner_spacy.formats.transcripts.turns import COLOUR_CODE
 from skipner_spacy.formats.transcripts.word_pieces import join_word_pieces
 
 _TIME = re.compile(CLOCK)
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # In what a recogniser printed to a terminal.
 _WHISPER_CPP = re.compile(r"(\[[\d:.]{12}) --> ([\d:.]{12}\])  (.*)")
 
 # The lines that Otter, Google Meet and Teams add to what was said.
@@ -48,7 +48,7 @@ def split_lines(lines: Iterable[str], skipped: Counter[str] | None = None) -> It
         if not is_whole and len(line) > 1000 and " " in line:
             line, _, rest = line.rpartition(" ")
         if "\x1b" in line:
-            line = _COLOUR_CODE.sub("", line)
+            line = COLOUR_CODE.sub("", line)
         # WhatsApp marks the direction of writing, and files that were joined have a BOM inside.
         if not (text := line.strip().lstrip("\u200e\ufeff")):
             after_blank = True

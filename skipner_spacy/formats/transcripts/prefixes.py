@@ -110,6 +110,9 @@ def _split_at_new_speakers(lines: list[Cue]) -> list[Cue]:
 
     A speaker of `""` says that the new one is not known.
     """
+    texts = "\n".join(["", *[cue.text for cue in lines]])
+    if not any(mark in texts for mark in (">>", "[SPEAKER_T", "\n-", "\n–")):
+        return lines
     cues = []
     for cue in lines:
         cues.append(cue)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from skipner_spacy.formats.transcripts.json_paths import Json, look_up
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Level:
     """One kind of object in a result, such as a segment or a word, and where its fields are.
 

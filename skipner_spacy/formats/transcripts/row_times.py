@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from skipner_spacy.formats.errors import QUOTE, InputError
@@ -23,7 +23,10 @@ from skipner_spacy.formats.transcripts.times import (
 _EARLIEST_DATE = 1e8
 # A recording whose first words come later than this is rarer than a time of day.
 _LATEST_FIRST_WORD = 300
+# A spreadsheet counts days from here. Its numbers for the years 2000 and 2100 follow.
+_DAY_ZERO, _FIRST_DAY, _LAST_DAY = datetime(1899, 12, 30), 36_526, 73_051
 
+_DAYS = re.compile(r"\d{5}(?:[.,](\d+))?")
 _DATE_AND_TIME = re.compile(rf"({DATE})(?:,? +({CLOCK}(?:\s?{HALF_DAY})?))?")
 _TIME_OF_DAY = re.compile(rf"{CLOCK}\s?{HALF_DAY}")
 
@@ -36,6 +39,7 @@ class RowTimes:
     ) -> None:
         self._dates = dates
         self._is_time_of_day = _is_time_of_day(sample, columns)
+        self._is_in_days = _is_in_days(sample, columns)
         self._unit = 1000 if _is_in_milliseconds(sample, columns) else 1
         # Each conversation's first date as written, if it is ambiguous, and that time in seconds.
         self._origins: dict[str | None, tuple[str | None, float]] = {}
@@ -69,6 +73,9 @@ class RowTimes:
             return self._read_dated(value, role, name, error)
         if seconds is None:
             return None, None
+        if self._is_in_days and 0 < seconds < _LAST_DAY:
+            date = _DAY_ZERO + timedelta(seconds=round(seconds * 86_400))
+            return self._since_origin(name, None, (date - _DAY_ZERO).total_seconds()), date
         if in_milliseconds(columns[role]) or self._unit > 1 or seconds > 1000 * _EARLIEST_DATE:
             seconds = round(seconds / 1000, 6)
         if _EARLIEST_DATE < seconds < 100 * _EARLIEST_DATE:
@@ -117,6 +124,17 @@ def _is_time_of_day(sample: list[dict[str, Any]], columns: Mapping[str, str]) ->
     if all(map(is_hours_and_minutes, texts)):
         return (to_seconds(texts[0]) or 0) >= _LATEST_FIRST_WORD
     return "date" in columns and all(re.match(CLOCK, text) for text in texts)
+
+
+def _is_in_days(sample: list[dict[str, Any]], columns: Mapping[str, str]) -> bool:
+    """Whether the starts are a spreadsheet's dates, which have more decimals than seconds would."""
+    n_decimals = 0
+    for cells in sample if "start" in columns else ():
+        match = _DAYS.fullmatch(str(cells.get(columns["start"])).strip())
+        if not match or not _FIRST_DAY <= int(match[0][:5]) < _LAST_DAY:
+            return False
+        n_decimals = max(n_decimals, len(match[1] or ""))
+    return n_decimals > 3
 
 
 def _is_in_milliseconds(sample: list[dict[str, Any]], columns: Mapping[str, str]) -> bool:

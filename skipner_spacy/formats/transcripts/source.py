@@ -7,7 +7,7 @@ up all that it holds before it passes the pause on, so nothing waits for more in
 import io
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -71,20 +71,22 @@ class Source:
 
     def windows(self, items: Iterable[Item | None]) -> Iterator[list[Item]]:
         """Yield the items in lists of a bounded size, and an empty list for each pause."""
-        window: list[Item] = []
-        limit = self.n_chars_read + WINDOW_CHARS
-        for item in items:
-            if item is not None:
+        items = iter(items)
+        while True:
+            window: list[Item] = []
+            limit = self.n_chars_read + WINDOW_CHARS
+            for item in islice(items, WINDOW_ITEMS):
+                if item is None:
+                    yield from [window, []] if window else [[]]
+                    break
                 window.append(item)
-                if len(window) < WINDOW_ITEMS and self.n_chars_read < limit:
-                    continue
-            if window:
+                if self.n_chars_read > limit:
+                    yield window
+                    break
+            else:
+                if not window:
+                    return
                 yield window
-            if item is None:
-                yield []
-            window, limit = [], self.n_chars_read + WINDOW_CHARS
-        if window:
-            yield window
 
     def sample(self, items: Iterable[Item | None]) -> tuple[list[Item], Iterator[Item | None]]:
         """Return the first window of the items, and then all of them."""

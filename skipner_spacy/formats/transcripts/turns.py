@@ -33,13 +33,16 @@ SOUND_NOTE = re.compile(
     rf"|[(<] ?(?:{SOUND}|/?s(?=>)) ?[)>]|%hesitation|[♪♫\0]",
     re.IGNORECASE,
 )
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # In what a recogniser printed to a terminal.
 _MAY_HOLD_NOTE = re.compile(r"[\[(<%♪♫\0]").search
 
 
 def clean_text(text: str) -> str:
     """Return a text without sounds, and with single spaces between words as its only whitespace."""
-    if text.isprintable() and "  " not in text and not _MAY_HOLD_NOTE(text):
+    has_no_note = text.isascii() and not ("[" in text or "(" in text or "<" in text or "%" in text)
+    if has_no_note and text.isprintable() and "  " not in text:
         return text.strip()
+    text = COLOUR_CODE.sub("", text) if "\x1b" in text else text
     return " ".join((SOUND_NOTE.sub(" ", text) if _MAY_HOLD_NOTE(text) else text).split())
 
 

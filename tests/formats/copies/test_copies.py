@@ -53,7 +53,7 @@ def redactor(pattern=ITEM, replace=lambda text: "[PER_1]"):
     def redact_cues(cues):
         turn = []
         for cue in cues:
-            if cue.opens_turn:
+            if cue.opens_turn or not cue.text:
                 yield from redact_turn(turn)
                 turn = []
             turn += [cue] if cue.text else []

@@ -107,6 +107,11 @@ def test_a_highlighted_line_may_be_said_twice_and_have_gaps(turns):
     assert turns("a.vtt", vtt(*shown, *shown)) == [(None, 0, "hi tom hi tom")]
 
 
+def test_a_speaker_who_talks_once_is_read_where_each_caption_has_a_label(turns):
+    text = vtt("Ann Lee: hi\nall", "José: so\nthen", "Ann Lee: bye\nnow")
+    assert [speaker for speaker, _, _ in turns("a.vtt", text)] == ["Ann Lee", "José", "Ann Lee"]
+
+
 def test_a_title_is_skipped_with_a_warning(turns):
     with pytest.warns(UserWarning, match="1 line.* above the first caption"):
         assert turns("a.srt", "Title\n\n1\n00:00:01,000 --> 00:00:02,000\nhi") == [(None, 1, "hi")]

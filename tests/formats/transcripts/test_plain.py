@@ -53,6 +53,10 @@ from skipner_spacy.formats.transcripts.reading import read_turn_texts
             "[00:00:03.000 --> 00:00:04.000]  is",
             [(None, 1, "to Paris")],
         ),
+        (
+            "[0:01] Ann Lee: hi\n[0:04] José: so\nWells Fargo Bank: no\n[0:09] Ann Lee: bye",
+            [("Ann Lee", 1, "hi"), ("José", 4, "so Wells Fargo Bank: no"), ("Ann Lee", 9, "bye")],
+        ),
         ("Ann: one\n\ntwo", [("Ann", None, "one"), ("Ann", None, "two")]),
     ],
 )

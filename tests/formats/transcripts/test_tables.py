@@ -82,6 +82,7 @@ def cues_of(tmp_path, text):
         ("time", "3/4/24 14:02", "3/13/24 9:00", datetime(2024, 3, 4, 14, 2)),
         ("time", "3.4.2024 14:02", "4.4.2024 9:00", datetime(2024, 4, 3, 14, 2)),
         ("time", "3/4/2024 14:02", "3/4/2024 15:00", None),
+        ("time", "45385.5847222222", "45385.6", datetime(2024, 4, 3, 14, 2)),
         ("date,time", "2024-04-03,14:02", "2024-04-03,14:03", datetime(2024, 4, 3, 14, 2)),
         ("call_date,start", "2024-04-03,1.5", "2024-04-03,3", datetime(2024, 4, 3)),
     ],
@@ -105,6 +106,11 @@ def test_labels_in_cells_are_judged_over_the_whole_file(read):
 def test_a_tsv_from_a_spreadsheet_has_quoted_cells(turns):
     text = 'speaker\ttext\nAnn\t"say ""hi""\nto tom"\n\tagain\nBob\tok'
     assert turns("a.tsv", text) == [("Ann", None, 'say "hi" to tom again'), ("Bob", None, "ok")]
+
+
+def test_a_speaker_saved_as_a_float_and_colour_codes(turns):
+    rows = [{"speaker": 1, "text": "\x1b[32mnew\x1b[0m"}, {"speaker": 1.0, "text": "york"}]
+    assert turns("a.json", rows) == [("1", None, "new york")]
 
 
 def test_an_id_that_speakers_share_is_a_conversation(read):
