@@ -132,6 +132,8 @@ class SpeakerLabels:
         self._usual_kinds = set(map(_kind, repeated)) or {
             kind for kind, n in Counter(map(_kind, counts)).items() if 2 * n >= len(counts)
         }
+        if len(counts) == 2 and len(repeated) == 1:  # The one who speaks often speaks to someone.
+            self._usual_kinds |= {_kind(name) for name in counts if looks_like_name(name)}
         is_heading = self._pattern in (_HEADING, _CLEAR_HEADING)
         share = len(names) * (1 + is_heading) / len(lines)
         self._labels_every_line = len(names) * (1 + is_heading) >= 0.9 * (len(lines) - min(names))
@@ -150,7 +152,11 @@ class SpeakerLabels:
             self._has_speakers = len({lines[i].line for i in names}) < len(names)
         elif len(names) > 1:
             n_names = sum(map(looks_like_name, counts))
-            self._has_speakers = self._labels_blocks or share >= (0.4 if n_names > 1 else 0.5)
+            self._has_speakers = (
+                self._labels_blocks
+                or share >= (0.4 if n_names > 1 else 0.5)
+                or (0 in names and (n_names > 2 or all(map(str.isupper, counts))))
+            )
         else:
             is_name, n_words = _kind(names.get(0, "no first label"))
             is_short_file = len(lines) <= (2 if n_words == 1 else 1)
@@ -225,7 +231,8 @@ def _choose_pattern(texts: list[str]) -> re.Pattern[str]:
         names = Counter([match["name"] for match in map(pattern.match, texts) if match])
         return sum(n for name, n in names.items() if not _NOT_A_NAME.fullmatch(name))
 
-    if (n_chat := count(_CHAT, texts)) > 1 and 2 * n_chat > len(texts):
+    n_chat = count(_CHAT, texts)
+    if 2 * n_chat > len(texts) and (n_chat > 1 or re.search(" : | [Tt]o +Everyone ?:", texts[0])):
         return _CHAT
     ending_in_time = [text for text in texts if text.rstrip("):]. AaPpMms")[-1:].isdecimal()]
     n_headings, n_clear = count(_HEADING, ending_in_time), count(_CLEAR_HEADING, ending_in_time)

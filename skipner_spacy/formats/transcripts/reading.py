@@ -96,19 +96,10 @@ def _cut(cue: Cue) -> Iterator[Cue]:
 def read_turn_texts(path: Path) -> Iterator[Iterator[str]]:
     """Yield, for each conversation in a file, an iterator over the texts of its turns.
 
-    This streams, so use each iterator up before taking the next. A very long turn comes in pieces,
-    and a conversation whose rows lie apart comes once for each run of them. Lines without times
-    keep their line ends.
+    This streams, so use each iterator up before taking the next. A very long turn comes in pieces.
+    Lines without times keep their line ends.
     """
-    source = Source(path)
-    for _, cues in groupby(filter(None, read_cues(source)), _get_conversation):
-        yield _join_turns(order_file(_unnamed(cues), source))
-
-
-def _unnamed(cues: Iterable[Cue]) -> Iterator[Cue]:
-    for cue in cues:
-        cue.conversation = None  # So that they are sorted only if they have channels.
-        yield cue
+    return (_join_turns(conversation.cues) for conversation in read_conversations(path))
 
 
 def _join_turns(cues: Iterable[Cue]) -> Iterator[str]:

@@ -20,6 +20,8 @@ from skipner_spacy.formats.transcripts.source import Source
 # A spreadsheet runs a cell that starts so, unless a `'` is put before it.
 FORMULA_STARTS = tuple("=+-@")
 _N_SAMPLE_ROWS = 100
+# In these, `start` counts characters.
+_LISTS_OF_SPANS = ("spans", "tokens", "entities", "ents", "label", "labels", "annotations")
 # Columns that stay among the `meta` although they are read.
 _ALSO_META = ("date", "language", "id")
 
@@ -136,17 +138,13 @@ def _check_no_parts(meta: dict[str, Any]) -> None:
     """Refuse a row with a list of parts that have speakers or times."""
     for key, value in meta.items():
         part = value[0] if type(value) is list and value else None
-        # Labelled spans have a `start` too.
-        if (
-            type(part) is dict
-            and "label" not in part
-            and (lost := find_speakers_and_times(tuple(part)))
-        ):
+        lost = list(find_speakers_and_times(tuple(part)).values()) if type(part) is dict else []
+        if lost and not (lost == ["start"] and key in _LISTS_OF_SPANS):
             raise InputError(
                 f"JSON of an unknown shape: the items of {QUOTE} have {QUOTE}, which would be "
                 "lost. Save each item as a row with a text, or name a text with --text-column",
                 key,
-                list(lost.values()),
+                lost,
             )
 
 

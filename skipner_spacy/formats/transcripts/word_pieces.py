@@ -25,8 +25,7 @@ def _join(
 ) -> Iterator[Item | None]:
     word: Item | None = None
     for item in items:
-        goes_on = item is not None and get_text(item)[:1] not in ("", " ")
-        if goes_on and word is not None and item is not None and 0 < len(get_text(word)) < 1_000:
+        if word is not None and item is not None and _goes_on(get_text(word), get_text(item)):
             word = join(word, item)
             continue
         if word is not None:
@@ -35,3 +34,9 @@ def _join(
             yield None
     if word is not None:
         yield word
+
+
+def _goes_on(word: str, text: str) -> bool:
+    # A sentence without its space has been edited by hand.
+    is_sentence = text[:1].isupper() and " " in text
+    return 0 < len(word) < 1_000 and text[:1] not in ("", " ") and not is_sentence

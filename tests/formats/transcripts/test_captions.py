@@ -47,6 +47,7 @@ def test_youtubes_rolling_captions_give_each_mention_once_with_word_times(read):
         (["a", "a\nb", "a\nb\nc", "b\nc\nd", "c\nd", "d"], ["a b c d"]),
         (["<v Ann>a", "<v Ann>a\nb", "<v Ann>b\nc"], ["a b c"]),
         (["gate", "1", "or", "2", "then"], ["gate 1 or 2 then"]),
+        ([" to Par", "is", " now", "Tom is here"], ["to Paris now Tom is here"]),
         (["paris", "paris"], ["paris paris"]),
         (["<v Ann>in\nparis", "<v Bob>paris\nwow"], ["in paris", "paris wow"]),
         (["- to paris\n- hilton", "again"], ["to paris", "hilton again"]),

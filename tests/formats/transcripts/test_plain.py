@@ -57,6 +57,12 @@ from skipner_spacy.formats.transcripts.reading import read_turn_texts
             "[0:01] Ann Lee: hi\n[0:04] José: so\nWells Fargo Bank: no\n[0:09] Ann Lee: bye",
             [("Ann Lee", 1, "hi"), ("José", 4, "so Wells Fargo Bank: no"), ("Ann Lee", 9, "bye")],
         ),
+        ("9:00:01 From Ann Lee to Everyone: hi", [("Ann Lee", 32401, "hi")]),
+        (
+            "Host: so\nJo Ray: born\nin Leeds\nHost: oh",
+            [("Host", None, "so"), ("Jo Ray", None, "born in Leeds"), ("Host", None, "oh")],
+        ),
+        ("JO: a\nb\nc\nd\ne\nAL: f", [("JO", None, "a b c d e"), ("AL", None, "f")]),
         ("Ann: one\n\ntwo", [("Ann", None, "one"), ("Ann", None, "two")]),
     ],
 )
@@ -111,5 +117,5 @@ def test_turn_texts_come_before_the_file_has_been_read(tmp_path):
 
 
 def test_turn_texts_come_by_conversation_without_labels(tmp_path):
-    (tmp_path / "a.csv").write_text("call,speaker,text\n1,A,hi\n1,B,yo\n2,A,bye\n")
+    (tmp_path / "a.csv").write_text("call,speaker,text\n1,A,hi\n2,A,bye\n1,B,yo\n")
     assert list(map(list, read_turn_texts(tmp_path / "a.csv"))) == [["hi", "yo"], ["bye"]]

@@ -113,6 +113,11 @@ def test_a_speaker_saved_as_a_float_and_colour_codes(turns):
     assert turns("a.json", rows) == [("1", None, "new york")]
 
 
+def test_the_spans_of_a_labelled_row_are_no_times(turns):
+    row = {"text": "hi", "tokens": [{"text": "hi", "start": 0, "end": 2}]}
+    assert turns("a.jsonl", row) == [(None, None, "hi")]
+
+
 def test_an_id_that_speakers_share_is_a_conversation(read):
     docs = read("a.csv", "id,speaker,text\n1,A,hi\n1,B,yo\n2,A,bye")
     assert [doc._.conversation for doc in docs] == ["1", "2"]
