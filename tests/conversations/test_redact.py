@@ -69,6 +69,7 @@ def redacted(text, **options):
             "{12 maple street sw1a 1aa|ADDRESS} on maple street, s w one a one a a, a street",
             "[ADDRESS_1] on [ADDRESS_1], [ADDRESS_1], a street",
         ),
+        ("{1 maple road|ADDRESS}, uh one uh maple road", "[ADDRESS_1], uh [ADDRESS_1]"),
         ("{acme|ORG} in {leeds|GPE}", "acme in leeds"),
         ("", ""),
     ],

@@ -1,16 +1,18 @@
 """Finding the other mentions of what was found once, in any form."""
 
 import re
+import string
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby, pairwise, takewhile
+from itertools import accumulate, compress, count, groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from skipner_spacy.conversations.redaction.units import (
+    CONTRACTIONS,
+    LINKS,
     NUMBER_WORDS,
-    WORD,
     Unit,
     fold_text,
     join_units,
@@ -34,6 +36,9 @@ _MAX_KEY_CHARS = 200
 _MIN_SPLIT_CHARS = 6
 _TALK = ["yes", "yeah", "yep", "okay", "ok", "hi", "hello", "hey", "bye", "thanks", "thank", "sure"]
 _ORDINARY = frozenset(map(word_chars, [*STOP_WORDS, *_TALK, *TITLES]))
+_RUN = re.compile(r"([^\W\d_]+|\d+)")
+# These go on with a letter or a number without being its characters.
+_GOING_ON = frozenset(["for", "as", "hundred", "thousand", *CONTRACTIONS])
 _NEXT_WORD = re.compile(r" ([a-z]+)")
 _PREVIOUS_WORD = re.compile(r"([a-z]+) $")
 _DATE = re.compile(r"=(\d{4}|-)-(\d\d)-(\d\d)")
@@ -110,20 +115,9 @@ class Repeats:
         if not self._items:
             return []
         folded = fold_text(text)
-        words = set(WORD.findall(folded))
-        numbers = {word for word in words if word in NUMBER_WORDS or word.isdigit()}
-        starts = {word for word in words if word_chars(word)[:_PREFIX_CHARS] in self._prefixes}
-        # `m for mother` starts with its letter, but a number's words are not its characters.
-        if self._owners or not self._prefixes.isdisjoint("123456789"):
-            starts |= numbers
-            starts.update(word for word in words if len(word) == 1)
-        elif "0" in self._prefixes:
-            starts.add("oh")
-        if not starts:
-            return []
         matches = []
         key_end = run_end = 0
-        for start in [word.start() for word in WORD.finditer(folded) if word[1] in starts]:
+        for start in self._find_starts(folded):
             if start >= key_end and (match := self._match_key(text, folded, start, is_talk)):
                 matches.append(match)
                 key_end = match.end
@@ -132,6 +126,37 @@ class Repeats:
                 matches += self._match_parts(run)
                 run_end = run[-1].end if run else start
         return matches
+
+    def _find_starts(self, folded: str) -> list[int]:
+        """Return where a mention may start, by that word and the next. Reading units is slow."""
+        parts = _RUN.split(folded)
+        words = [*parts[1::2], ""]
+        prefixes = self._prefixes
+        has_digits = bool(self._owners) or not prefixes.isdisjoint(string.digits)
+        hopeful = {
+            word
+            for word in set(words)
+            if word_chars(word)[:_PREFIX_CHARS] in prefixes
+            or (has_digits and _may_be_dictated(word))
+        }
+        places = []
+        for i in compress(count(), map(hopeful.__contains__, words)):
+            word, j = words[i], i + 1
+            if parts[2 * i] == "'" and word in (*CONTRACTIONS, "t"):
+                continue
+            while words[j] in LINKS:
+                j += 1
+            if (
+                word.isdigit()
+                or (chars := word_chars(word)) in self._items
+                or (chars + word_chars(words[j]))[:_PREFIX_CHARS] in prefixes
+                or _may_be_dictated(words[j])
+                or words[j] in _GOING_ON
+                or word in NUMBER_WORDS
+            ):
+                places.append(2 * i)
+        ends = list(accumulate(map(len, parts[: places[-1] + 1]))) if places else []
+        return [ends[place] for place in places]
 
     def _match_key(self, text: str, folded: str, start: int, is_talk: bool) -> Match | None:
         """Return the longest item whose characters the units from `start` on spell."""
@@ -170,6 +195,10 @@ class Repeats:
             if end - first >= _PART_CHARS:
                 votes = Counter(owner for i in places for owner in owners[i])
                 yield Match(units[first].start, units[end - 1].end, votes.most_common(1)[0][0])
+
+
+def _may_be_dictated(word: str) -> bool:
+    return len(word) == 1 or word in NUMBER_WORDS or word.isdigit()
 
 
 def _other_forms(units: list[Unit], item: Item) -> Iterator[str]:

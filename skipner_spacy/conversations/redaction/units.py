@@ -13,9 +13,10 @@ from skipner_spacy.spoken.numbers import DIGITS, read_integer, read_ordinal
 from skipner_spacy.spoken.vocabulary import SMALL, SMALL_ORDINALS, TENS
 
 # Words inside an item that one mention has and another lacks.
-_LINKS = frozenset(
+LINKS = frozenset(
     ["uh", "um", "er", "erm", "the", "of", "and", "at", "dot", "dash", "hyphen", "underscore"]
 )
+CONTRACTIONS = ("s", "m", "d", "re", "ve", "ll")
 _REPEATS = {"double": 2, "triple": 3, "treble": 3}
 _ORDINALS = [*SMALL_ORDINALS[1:], "twentieth", "thirtieth"]
 # The words that a number may start with.
@@ -30,7 +31,7 @@ def _any_of(words: Iterable[str]) -> str:
 
 _TWO_DIGITS = rf"(?:{_any_of(TENS)}(?:[ -]{_any_of(SMALL[1:10])})?|{_any_of(SMALL[10:])})"
 _NUMBER = rf"(?:{_TWO_DIGITS}|{_any_of(SMALL[1:10])})"
-WORD = re.compile(r"([^\W\d_]+(?:'t\b)?|\d+)(?:'(?:s|m|d|re|ve|ll)\b|(?<=\d)(?:st|nd|rd|th)\b)?")
+_WORD = rf"([^\W\d_]+(?:'t\b)?|\d+)(?:'{_any_of(CONTRACTIONS)}|(?<=\d)(?:st|nd|rd|th)\b)?"
 # `eight hundred five` is taken as 800 and 5, as in a phone number.
 _UNIT = re.compile(
     rf"""(?P<letter>[a-z]),?\ (?:for|as\ in)\ (?P=letter)[a-z]+
@@ -38,7 +39,7 @@ _UNIT = re.compile(
     | (?P<ordinal>(?:(?:twenty|thirty)[ -])?{_any_of(_ORDINALS)})
     | (?P<number>{_NUMBER}(?:\ thousand\b(?:(?:\ and)?\ {_NUMBER})?
         |\ hundred\b(?:\ and\ {_NUMBER}|\ {_TWO_DIGITS})?)?)
-    | (?P<word>{WORD.pattern}) | \n""",
+    | (?P<word>{_WORD}) | \n""",
     re.VERBOSE,
 )
 
@@ -87,7 +88,7 @@ def read_units(folded: str, start: int = 0) -> Iterator[Unit]:
             by_digit = folded[start - 1 : start].isdigit() or folded[end : end + 1].isdigit()
             if word in DIGITS:
                 yield Unit(start, end, str(DIGITS[word]), True)
-            elif by_digit or word not in _LINKS:
+            elif by_digit or word not in LINKS:
                 end = end if word.isdigit() else start + len(word)
                 is_dictated = len(word) == 1 or word.isdigit() or (by_digit and len(word) < 5)
                 yield Unit(start, end, word_chars(word), is_dictated)
