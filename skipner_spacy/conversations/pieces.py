@@ -1,6 +1,7 @@
 """Cutting conversations into pieces that are small enough to tag, and soon enough to be live."""
 
 import time
+from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -9,8 +10,12 @@ from skipner_spacy.formats.transcripts.cues import Conversation, Cue
 
 # About ten hours of talk, so that an ordinary conversation is one piece.
 PIECE_CHARS = 500_000
+# A longer one is cut into pieces so many times smaller, which need less memory and are no slower.
+_SHRINKING = 5
 # On a pipe, turns that come within this many seconds are tagged together, which is much faster.
 MAX_WAIT_SECONDS = 0.25
+# On a pipe, so many pieces' worth of other conversations may wait for more.
+_MAX_WAITING_PIECES = 20
 # A turn that fills a piece is cut somewhere in this many of its last characters.
 _WINDOW_CHARS = 2_000
 
@@ -35,6 +40,7 @@ class _Backlog:
     language: str | None
     cues: list[Cue] = field(default_factory=list)
     n_chars: int = 0
+    is_long: bool = False
     since: float = field(default_factory=time.monotonic)
 
     def take(self, n_cues: int, *, is_last: bool = False) -> Piece:
@@ -56,7 +62,9 @@ class Cutter:
         self._find_spans = find_spans
         self._is_pipe = is_pipe
         self._is_live = is_live
-        self._backlogs: dict[str | None, _Backlog] = {}
+        # The least recently heard first, and the characters of those that are not being read.
+        self._backlogs: OrderedDict[str | None, _Backlog] = OrderedDict()
+        self._n_waiting_chars = 0
 
     def cut_all(self, conversations: Iterable[Conversation]) -> Iterator[Piece]:
         """Yield the pieces of each conversation in order."""
@@ -68,7 +76,8 @@ class Cutter:
     def cut(self, conversation: Conversation) -> Iterator[Piece]:
         """Yield the pieces that are complete. On a pipe, the other cues wait for more."""
         name, cues, language = conversation
-        held = self._backlogs.setdefault(name, _Backlog(name, language))
+        held = self._backlogs.pop(name, None) or _Backlog(name, language)
+        self._n_waiting_chars -= held.n_chars
         is_live = self._is_live
         for cue in cues:
             if not cue.text:
@@ -82,21 +91,39 @@ class Cutter:
                     held.since = time.monotonic()
             held.cues.append(cue)
             held.n_chars += len(cue.text)
-            if held.n_chars > PIECE_CHARS:
-                yield held.take(_find_cut(held.cues, self._find_spans))
+            if held.n_chars > (PIECE_CHARS // _SHRINKING if held.is_long else PIECE_CHARS):
+                yield from self._cut_long(held)
         if not self._is_pipe:
-            yield self._backlogs.pop(name).take(len(held.cues), is_last=True)
+            yield held.take(len(held.cues), is_last=True)
+            return
+        # A pipe that never pauses would have all its conversations wait.
+        while self._n_waiting_chars > _MAX_WAITING_PIECES * PIECE_CHARS:
+            _, oldest = self._backlogs.popitem(last=False)
+            self._n_waiting_chars -= oldest.n_chars
+            if oldest.cues:
+                yield oldest.take(len(oldest.cues))
+        self._backlogs[name] = held
+        self._n_waiting_chars += held.n_chars
+
+    def _cut_long(self, held: _Backlog) -> Iterator[Piece]:
+        max_chars = PIECE_CHARS // _SHRINKING
+        cues, held.cues, held.n_chars, held.is_long = held.cues, [], 0, True
+        for cue in cues:
+            held.cues.append(cue)
+            held.n_chars += len(cue.text)
+            if held.n_chars > max_chars:
+                yield held.take(_find_cut(held.cues, max_chars // 2, self._find_spans))
 
 
-def _find_cut(cues: list[Cue], find_spans: FindSpans) -> int:
+def _find_cut(cues: list[Cue], max_rest_chars: int, find_spans: FindSpans) -> int:
     """Return how many cues make a piece. To cut a long turn, one of them may be split in two."""
     n_chars = 0
     for first in range(len(cues) - 1, 0, -1):
         n_chars += len(cues[first].text)
-        if n_chars > PIECE_CHARS // 2:
-            break
         if cues[first].opens_turn:
             return first
+        if n_chars > max_rest_chars:
+            break
     first, turn = len(cues) - 1, cues[-1].text
     while first and len(turn) < _WINDOW_CHARS and not cues[first].opens_turn:
         first -= 1

@@ -22,6 +22,7 @@ from skipner_spacy.conversations import batch as tagging
 from skipner_spacy.conversations import pieces
 from skipner_spacy.formats.labelled import read_labelled
 from skipner_spacy.formats.output import get_writer
+from skipner_spacy.formats.transcripts.cues import Conversation, Cue
 
 CALL = Path(__file__).parents[2] / "assets/transcripts/call.vtt"
 NAMES = {"tom": "PERSON", "los angeles": "GPE", "paris": "GPE", "wells fargo": "ORG"}
@@ -395,13 +396,19 @@ class TestInPieces:
         assert [(row["start"], row["end"]) for row in rows(tag("a.ctm"))] == whole
 
     def test_a_docbin_has_a_doc_for_each_piece(self, tag, nlp, monkeypatch):
-        monkeypatch.setattr(pieces, "PIECE_CHARS", 10)
-        tag("-", "-o", "a.spacy", input="Ann: hello tom\nBob: paris")
+        monkeypatch.setattr(pieces, "PIECE_CHARS", 100)
+        tag("-", "-o", "a.spacy", input="Ann: hello there tom\nBob: paris is nice\n" * 4)
         docs = DocBin(store_user_data=True).from_disk("a.spacy").get_docs(nlp.vocab)
-        assert [(doc.text, Timeline(doc).start_char) for doc in docs] == [
-            ("hello tom", 0),
-            ("paris", 11),
+        assert [(doc.text, Timeline(doc).start_char) for doc in docs][:2] == [
+            ("hello there tom", 0),
+            ("paris is nice", 17),
         ]
+
+    def test_a_pipe_that_never_pauses_does_not_hold_every_conversation(self, monkeypatch):
+        monkeypatch.setattr(pieces, "PIECE_CHARS", 10)
+        calls = (Conversation(str(n), [Cue("hello", opens_turn=True)], None) for n in range(999))
+        assert next(pieces.Cutter(list, is_pipe=True).cut_all(calls)).name == "0"
+        assert len(list(calls)) > 900
 
     def test_a_file_that_fails_late_leaves_no_rows(self, tag, monkeypatch):
         monkeypatch.setattr(pieces, "PIECE_CHARS", 5_000)

@@ -88,8 +88,9 @@ class FileRedactor:
                 yield cue
 
         for piece in self._cutter.cut(conversation._replace(cues=noting(conversation.cues))):
-            copy.survey(piece)
-            yield from self._release(copy, copy.count_surveyed(), sees_rest=False)
+            its = self._open[piece.name]  # It may be of a conversation that has long been silent.
+            its.survey(piece)
+            yield from self._release(its, its.count_surveyed(), sees_rest=False)
 
     def _release(self, copy: "_Copy", n_cues: int, *, sees_rest: bool = True) -> Edits:
         edits, rows = copy.release(n_cues, len(copy.waiting) if sees_rest else n_cues)
