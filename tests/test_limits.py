@@ -132,7 +132,7 @@ def test_a_small_file_that_unpacks_to_gigabytes_is_refused_in_little_memory(tmp_
     # Each thread of BLAS reserves memory.
     variables = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     done = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
-    assert done.stderr.startswith("Error: a.jsonl.gz, line 1: over the limit")
+    assert done.stderr.startswith("Error: a.jsonl.gz: it unpacks to over the limit")
 
 
 def test_too_many_labels_are_refused():
