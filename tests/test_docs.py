@@ -74,6 +74,7 @@ def checkout(tmp_path, monkeypatch):
         ("docs/lexicons.md", True),
         ("docs/replacing-ner.md", True),
         ("docs/live.md", False),
+        ("docs/catalogue.md", True),
     ],
 )
 def test_the_examples_run_and_print_what_the_page_shows(checkout, capsys, page, runs_commands):

@@ -4,11 +4,13 @@ import functools
 from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.strings import StringStore
 
+from skipner_spacy.catalogue.catalogue import Catalogue
+from skipner_spacy.catalogue.matching import Linker
 from skipner_spacy.core.arrays import Bools, Floats, Ints
 from skipner_spacy.crf.lattice import Lattice
 from skipner_spacy.features.columns.base import View
@@ -24,14 +26,23 @@ from skipner_spacy.model.decoding import (
     find_candidates,
 )
 from skipner_spacy.model.explanation import Case, Explanation, Question, explain_rows
+from skipner_spacy.model.linking import Linking, Links
 from skipner_spacy.model.masks import is_preset, keeps_presets, preset_masks
 from skipner_spacy.model.pos import PosTagger
-from skipner_spacy.model.repeats import favour_repeats
+from skipner_spacy.model.repeats import PERSON_LABELS, favour_repeats
 from skipner_spacy.model.settings import Settings, TrainingSettings
 from skipner_spacy.model.span_classifier import Hierarchy, SpanClassifier
 from skipner_spacy.model.table import Table
 from skipner_spacy.model.tagger import Tagger
 from skipner_spacy.model.trainer import Trainer
+
+
+class Findings(NamedTuple):
+    """What is found in a table. Starts and ends are its rows."""
+
+    ents: Spans
+    candidates: Spans  # if the settings ask for them
+    links: Links | None  # the mentions of a catalogue's names, which are in neither of those
 
 
 @dataclass(eq=False)
@@ -110,25 +121,41 @@ class EntityModel:
         tokens, rows = table.tokens(reach)
         return (pos_tagger.tag(tokens) if pos_tagger and len(tokens.bounds) else tokens), rows
 
-    def predict(
-        self, table: Table, settings: Settings, output: Output, taken: Bools | None = None
-    ) -> tuple[Spans, Spans]:
-        """Return the entities that are not preset and, if the settings ask, the candidates.
+    def linker(self, catalogue: Catalogue) -> Linker:
+        """Return what finds a catalogue's names with this model's evidence."""
+        lexicons = self.resources.lexicons.values()
+        largest = max(lexicons, key=lambda lexicon: len(lexicon.words), default=None)
+        person = next((i for i, label in enumerate(self.labels) if label in PERSON_LABELS), -1)
+        return Linker(catalogue, largest, person)
 
-        Their starts and ends are rows of the table. No entity lies on a row that is `taken`.
-        """
+    def predict(
+        self,
+        table: Table,
+        settings: Settings,
+        output: Output,
+        taken: Bools | None = None,
+        linker: Linker | None = None,
+    ) -> Findings:
+        """Return what is found in a table, apart from its presets and the rows that are `taken`."""
         tokens, rows = self.prepare(table)
         if not len(tokens.bounds):
-            return NO_SPANS, NO_SPANS
+            return Findings(NO_SPANS, NO_SPANS, None)
         masks = None
         if keeps_presets(table, settings):
             masks = preset_masks(table, rows, self.tagger.scheme, output.crf_numbers(settings))
         lattice, view = self.tagger.lattice(tokens, masks)
         if taken is not None:
             lattice.scores[taken.take(rows), 1:] = -np.inf
+        linking = linker and Linking(linker, self.labels, output, settings)
+        if linking:
+            is_fixed = taken
+            if masks is not None:
+                is_fixed = is_preset(table.iobs) | (False if taken is None else taken)
+            linking.fix(tokens, lattice, None if is_fixed is None else is_fixed.take(rows))
         reading = self._read(lattice, view, table, output)
 
-        def in_rows(spans: Ints, probabilities: Floats) -> Spans:
+        def in_rows(found: Spans) -> Spans:
+            spans, probabilities = linking.without_matches(found) if linking else found
             if len(spans):
                 spans[:, 0], spans[:, 1] = rows.take(spans[:, 0]), rows.take(spans[:, 1] - 1) + 1
             if masks is None:
@@ -136,10 +163,10 @@ class EntityModel:
             is_new = ~is_preset(table.iobs[spans[:, 0]])
             return Spans(spans[is_new], probabilities[is_new])
 
-        ents = in_rows(*decode(reading, settings))
-        if settings.spans_key is None:
-            return ents, NO_SPANS
-        return ents, in_rows(*find_candidates(reading, settings.spans_threshold))
+        ents, candidates = in_rows(decode(reading, settings)), NO_SPANS
+        if settings.spans_key is not None:
+            candidates = in_rows(find_candidates(reading, settings.spans_threshold))
+        return Findings(ents, candidates, linking.finish(reading, rows) if linking else None)
 
     def _read(self, lattice: Lattice, view: View, table: Table, output: Output) -> Reading:
         best: Spans | None = None

@@ -53,6 +53,9 @@ class Explanation:
     rival: str
     margin: float  # the score of the one reading less the other's: their log odds
     reasons: list[Reason]  # they sum to the margin; the weightiest come first
+    # With a catalogue: its verdict in words and, if the rest is about the CRF, its own evidence.
+    catalogue: str = ""
+    listed: "Explanation | None" = None
 
     def format(self, n_reasons: int = 8) -> str:
         """Return a summary with the weightiest reasons on each side."""
@@ -69,6 +72,10 @@ class Explanation:
                 shown.append(Reason("", f"{len(rest)} more", sum(r.weight for r in rest)))
             lines += [f"{title}:"] * bool(side)
             lines += [f"  {r.weight:+6.2f}  {r.token:<{width}}  {r.feature}" for r in shown]
+        if self.catalogue:
+            lines.append(f"Catalogue: {self.catalogue}")
+        if self.listed:
+            lines += [f"  {line}" for line in self.listed.format(n_reasons).splitlines()]
         return "\n".join(lines)
 
     def __str__(self) -> str:

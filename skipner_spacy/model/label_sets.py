@@ -5,11 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from skipner_spacy.catalogue.catalogue import Catalogue
 from skipner_spacy.core.arrays import Bools, join_ranges
 from skipner_spacy.core.conventions import IOB_BEGIN
 from skipner_spacy.model.decoding import NO_SPANS, Output, Spans, label_numbers
-from skipner_spacy.model.entity_model import EntityModel
+from skipner_spacy.model.entity_model import EntityModel, Findings
 from skipner_spacy.model.explanation import NO_ENTITY, Explanation, Question
+from skipner_spacy.model.link_explanation import explain_link, with_links
 from skipner_spacy.model.settings import Settings
 from skipner_spacy.model.table import Table
 
@@ -40,7 +42,9 @@ def label_sets_of(model: EntityModel) -> list[str]:
 class Cascade:
     """A model as it finds one label set. A model with no parts writes its own finest labels."""
 
-    def __init__(self, model: EntityModel, label_set: str) -> None:
+    def __init__(
+        self, model: EntityModel, label_set: str, catalogue: Catalogue | None = None
+    ) -> None:
         if label_set not in (offered := label_sets_of(model)):
             raise ValueError(
                 f'This model does not have the label set "{label_set}". It has '
@@ -48,6 +52,7 @@ class Cascade:
                 "those, or use the shipped model or one that was resumed from it."
             )
         self.model = model
+        self.linker = model.linker(catalogue) if catalogue and model.labels else None
         self._stages = []
         for stage in STAGES[label_set] if model.parts else [Stage(None)]:
             part = model.parts[stage.part] if stage.part else model
@@ -57,24 +62,45 @@ class Cascade:
         # A label may stand twice, if a resumed model has learnt one that a part has.
         self.labels = [label for _, output in self._stages for label in output.labels]
 
-    def predict(self, table: Table, settings: Settings) -> tuple[Spans, Spans]:
-        """Return the entities and the candidates, as `EntityModel.predict` does, with `labels`."""
+    def predict(self, table: Table, settings: Settings) -> Findings:
+        """Return what the stages find, with `labels`. A catalogue is matched in that of names."""
         if len(self._stages) == 1:
-            return self.model.predict(table, settings, self._stages[0][1])
+            return self.model.predict(table, settings, self._stages[0][1], None, self.linker)
         taken = np.zeros(len(table.orths), dtype=bool)
         sides: tuple[list[Spans], ...] = ([NO_SPANS], [NO_SPANS])
-        n_labels = 0
+        n_labels, links = 0, None
         for part, output in self._stages:
-            found = part.predict(table, settings, output, taken)
-            _take(taken, found[0])
-            for side, spans in zip(sides, found, strict=True):
+            linker = self.linker if part is self.model else None
+            found = part.predict(table, settings, output, taken, linker)
+            _take(taken, found.ents)
+            if found.links is not None:
+                links = found.links
+                for link in links.found:
+                    taken[link.start : link.end] = True
+            for side, spans in zip(sides, found[:2], strict=True):
                 if len(spans.rows):
                     spans.rows[:, 2] += n_labels
                     side.append(spans)
             n_labels += len(output.labels)
-        return _merge(sides[0]), _merge(sides[1])
+        return Findings(_merge(sides[0]), _merge(sides[1]), links)
 
     def explain(self, table: Table, span: Question, settings: Settings) -> Explanation:
+        """Explain a span as a catalogue's name, if it is matched, and otherwise as an entity."""
+        if not self.linker or (links := self.predict(table, settings).links) is None:
+            return self._explain_entity(table, span, settings)
+        listed, verdict = explain_link(self.linker, links, span, settings)
+        others = [link for link in links.found if link.end <= span.start or span.end <= link.start]
+        labels = self.linker.catalogue.labels
+        is_own = span.label in label_numbers(self.labels, settings)
+        if span.label in label_numbers(labels, settings) and not is_own:
+            span = span._replace(label="")
+        if listed and listed.found and span.against is None and span.label in ("", listed.label):
+            return replace(listed, catalogue=verdict)
+        explanation = self._explain_entity(with_links(table, others), span, settings)
+        is_found = explanation.found and len(others) == len(links.found)
+        return replace(explanation, found=is_found, catalogue=verdict, listed=listed)
+
+    def _explain_entity(self, table: Table, span: Question, settings: Settings) -> Explanation:
         """Explain a span in the stage that has its label or, with none, finds it likeliest."""
         asked = {span.label, span.against} - {"", None, NO_ENTITY}
         if unknown := sorted(map(str, asked - label_numbers(self.labels, settings).keys())):
@@ -91,7 +117,7 @@ class Cascade:
                 is_free = not taken[span.start : span.end].any()
                 explanations.append(replace(explanation, found=explanation.found and is_free))
             if part is not self._stages[-1][0]:
-                _take(taken, part.predict(table, settings, output, taken)[0])
+                _take(taken, part.predict(table, settings, output, taken).ents)
         if not explanations:
             raise ValueError(
                 f"{span.label} and {span.against} are found by different parts of the model, whose "

@@ -51,6 +51,7 @@ class Settings(TrainingSettings):
     """All the settings: those of training, and what is written on a doc."""
 
     label_set: Literal["names", "ontonotes", "personal", "all"] = "names"
+    catalogue: str | None = Field(default=None, min_length=1)
     decoding: Literal["viterbi", "posterior"] = "viterbi"
     threshold: float | None = Field(default=None, ge=0.001, le=1)
     label_map: dict[str, str | None] = {}

@@ -1,19 +1,23 @@
 """Finding the entities in docs, and writing them there."""
 
+from bisect import insort
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 from spacy.attrs import ENT_ID, ENT_IOB, ENT_KB_ID, ENT_TYPE
 from spacy.tokens import Doc, Span, SpanGroup
 
+from skipner_spacy.catalogue.entries import Entry
 from skipner_spacy.core.conventions import IOB_BEGIN, IOB_INSIDE, IOB_OUTSIDE, IOB_UNSET, MEMORY
 from skipner_spacy.formats.extensions import extension_key
 from skipner_spacy.model.decoding import output_labels
 from skipner_spacy.model.explanation import Explanation, Question
 from skipner_spacy.model.label_sets import Cascade
+from skipner_spacy.model.linking import Link
 from skipner_spacy.model.masks import is_preset, keeps_presets
 from skipner_spacy.model.settings import Settings
 from skipner_spacy.pipeline.confidence import forget_confidences
@@ -34,6 +38,8 @@ class Prediction:
     keeps_presets: bool = False
     # The own labels of the entities that `label_map` has renamed, by their start and end.
     renamed: dict[tuple[int, int], str] = field(default_factory=dict)
+    # The catalogue's entries for the entities that mention one, likewise.
+    entries: dict[tuple[int, int], Entry] = field(default_factory=dict)
 
 
 def predict_docs(cascade: Cascade, docs: Sequence[Doc], settings: Settings) -> list[Prediction]:
@@ -47,7 +53,7 @@ def predict_docs(cascade: Cascade, docs: Sequence[Doc], settings: Settings) -> l
     if keeps_presets(table, settings):
         for number in np.unique(table.documents[is_preset(table.iobs)]):
             predictions[number].keeps_presets = True
-    ents, candidates = cascade.predict(table, settings)
+    ents, candidates, links = cascade.predict(table, settings)
     labels = output_labels(cascade.labels, settings)
     offsets = [0, *accumulate(map(len, docs))]
     for spans, is_entity in ((ents, True), (candidates, False)):
@@ -58,7 +64,22 @@ def predict_docs(cascade: Cascade, docs: Sequence[Doc], settings: Settings) -> l
                 found.append((start - offsets[number], end - offsets[number], name, probability))
                 if is_entity and name != cascade.labels[label]:
                     predictions[number].renamed[found[-1][:2]] = cascade.labels[label]
+    for link in links.found if links else ():
+        number = table.documents.item(link.start)
+        _add_link(predictions[number], link, offsets[number], settings)
     return predictions
+
+
+def _add_link(prediction: Prediction, link: Link, offset: int, settings: Settings) -> None:
+    if name := settings.label_map.get(link.label, link.label):
+        extent = link.start - offset, link.end - offset
+        found = *extent, name, link.probability
+        insort(prediction.ents, found)
+        prediction.entries[extent] = link.entry
+        if name != link.label:
+            prediction.renamed[extent] = link.label
+        if settings.spans_key is not None and link.probability >= settings.spans_threshold:
+            insort(prediction.candidates, found, key=itemgetter(0))
 
 
 def explain_span(
@@ -102,6 +123,10 @@ def annotate(doc: Doc, prediction: Prediction, settings: Settings) -> None:
             key = extension_key(settings.confidence_attr, Span(doc, start, end))
             doc.user_data[key] = probability
     doc.from_array(attrs, array)
+    for (start, end), entry in prediction.entries.items():
+        for i in range(start, end):
+            doc[i].ent_kb_id_ = entry.id or entry.name
+        doc.user_data[extension_key("catalogue_name", Span(doc, start, end))] = entry.name
     for (start, end), label in prediction.renamed.items():
         doc.user_data[value_label_key(doc[start:end])] = label
     if settings.spans_key is not None:
@@ -127,10 +152,13 @@ def _without_marks(doc: Doc, prediction: Prediction) -> Prediction:
     def move(spans: list[Found]) -> list[Found]:
         return [(places[start], places[end - 1] + 1, label, p) for start, end, label, p in spans]
 
-    renamed = {(places[a], places[b - 1] + 1): x for (a, b), x in prediction.renamed.items()}
+    def rekey(values: dict[tuple[int, int], Any]) -> dict[tuple[int, int], Any]:
+        return {(places[start], places[end - 1] + 1): x for (start, end), x in values.items()}
+
     return replace(
         prediction,
         ents=move(prediction.ents),
         candidates=move(prediction.candidates),
-        renamed=renamed,
+        renamed=rekey(prediction.renamed),
+        entries=rekey(prediction.entries),
     )

@@ -4,6 +4,7 @@ import copy
 import functools
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Optional
 
@@ -12,6 +13,7 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples, validate_get_examples
 
+from skipner_spacy.catalogue.catalogue import Catalogue
 from skipner_spacy.core.progress import Track, quietly
 from skipner_spacy.core.validation import check
 from skipner_spacy.model.decoding import label_numbers, output_labels
@@ -71,11 +73,12 @@ class SkipNerCRF(Pipe):
         self._checked: tuple[dict[str, Any] | None, Settings] = (None, Settings())
         self._own: EntityModel | None = None
         self._cascade: tuple[object, Cascade] | None = None
+        self._catalogue: Catalogue | None = None
         self._sources: tuple[str, ...] = ()
         self._run: TrainingRun | None = None
         self._added_labels: list[str] = []
         self._resumes = False
-        _ = self.settings
+        _ = self.settings, self._catalogue_labels
 
     @property
     def settings(self) -> Settings:
@@ -103,13 +106,36 @@ class SkipNerCRF(Pipe):
         return builtin.shipped_model()
 
     @property
+    def catalogue(self) -> Catalogue | None:
+        """The catalogue that the settings name: the copy that is held, or else the file's."""
+        if (source := self.settings.catalogue) is None:
+            return None
+        if self._catalogue is None or self._catalogue.source != source:
+            self._catalogue = Catalogue.read(source)
+        return self._catalogue
+
+    def set_catalogue(self, catalogue: str | Path | Catalogue | None) -> None:
+        """Read a catalogue now, even if an earlier copy of that file is held, and use it."""
+        if isinstance(catalogue, str | Path):
+            catalogue = Catalogue.read(catalogue)
+        self._catalogue, self.cfg["catalogue"] = catalogue, catalogue and catalogue.source
+
+    @property
+    def _catalogue_labels(self) -> list[str]:
+        # spaCy makes the component and asks for its labels before it loads a saved copy, whose
+        # file may be gone. So a bad file is reported only when it is needed.
+        with suppress(ValueError, OSError):
+            return self.catalogue.labels if self.catalogue else []
+        return []
+
+    @property
     def cascade(self) -> Cascade:
-        """The model as it finds the label set."""
-        model, label_set = self.entity_model, self.settings.label_set
+        """The model as it finds the label set and the catalogue's names."""
+        model, label_set, catalogue = self.entity_model, self.settings.label_set, self.catalogue
         # Training adds labels to a model in place.
-        key = model, len(model.labels), label_set
+        key = model, len(model.labels), label_set, catalogue
         if self._cascade is None or self._cascade[0] != key:
-            self._cascade = key, Cascade(model, label_set)
+            self._cascade = key, Cascade(model, label_set, catalogue)
         return self._cascade[1]
 
     @property
@@ -130,7 +156,8 @@ class SkipNerCRF(Pipe):
     @property
     def labels(self) -> tuple[str, ...]:
         """The labels as they are written."""
-        return tuple(sorted(set(filter(None, output_labels(self.label_data, self.settings)))))
+        labels = output_labels([*self.label_data, *self._catalogue_labels], self.settings)
+        return tuple(sorted(set(filter(None, labels))))
 
     def __call__(self, doc: Doc) -> Doc:
         """Set the doc's entities."""
@@ -309,6 +336,7 @@ class SkipNerCRF(Pipe):
         """The shipped model is saved like any other, so that an upgrade cannot change it."""
         state = saving.State(
             has_model=self._own is not None or self._is_english,
+            has_catalogue=self.catalogue is not None,
             added_labels=self._added_labels,
             sources=self._sources,
             changes={
@@ -317,14 +345,19 @@ class SkipNerCRF(Pipe):
                 if value != self._configured.get(key)
             },
         )
-        return saving.to_files(state, self.entity_model if state.has_model else None)
+        return saving.to_files(
+            state, self.entity_model if state.has_model else None, self.catalogue
+        )
 
-    def _restore(self, state: saving.State, model: EntityModel | None) -> "SkipNerCRF":
+    def _restore(
+        self, state: saving.State, model: EntityModel | None, catalogue: Catalogue | None
+    ) -> "SkipNerCRF":
         # A setting that is overridden on loading stays so.
         changes = {k: new for k, (old, new) in state.changes.items() if self.cfg.get(k) == old}
         check(Settings, self.cfg | changes, f"The saved settings of {self.name}")
         self.cfg.update(changes)
         self._own, self._sources = model, state.sources
+        self._catalogue = catalogue or self._catalogue
         self._added_labels, self._run = state.added_labels, None
         _ = self.settings
         return self

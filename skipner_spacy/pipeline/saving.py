@@ -1,4 +1,4 @@
-"""A saved component: the model's files and one of its own, in a folder or in bytes."""
+"""A saved component: the model's files, its catalogue and its state, in a folder or in bytes."""
 
 import json
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from typing import Any
 
 import srsly
 
+from skipner_spacy.catalogue.catalogue import Catalogue
 from skipner_spacy.core.file_formats import COMPONENT
 from skipner_spacy.core.files import replacing
 from skipner_spacy.core.storage import blaming_file
@@ -16,6 +17,7 @@ from skipner_spacy.model.entity_model import EntityModel
 from skipner_spacy.model.model_files import model_from_files, model_to_files
 
 STATE_FILE = "component.json"
+CATALOGUE_FILE = "catalogue.npz"
 
 Files = dict[str, bytes]
 
@@ -25,6 +27,7 @@ class State(Checked):
 
     format: int = COMPONENT.version
     has_model: bool
+    has_catalogue: bool = False
     added_labels: list[str]
     # The lexicons and lists of which the model has a copy, as the settings named them.
     sources: tuple[str, ...] = ()
@@ -32,9 +35,14 @@ class State(Checked):
     changes: dict[str, tuple[Any, Any]]
 
 
-def to_files(state: State, model: EntityModel | None) -> Files:
+Saved = tuple[State, EntityModel | None, Catalogue | None]
+
+
+def to_files(state: State, model: EntityModel | None, catalogue: Catalogue | None) -> Files:
     """Return the content of each file, by its name."""
     files = model_to_files(model) if model else {}
+    if catalogue:
+        files[CATALOGUE_FILE] = catalogue.to_bytes()
     return files | {STATE_FILE: state.model_dump_json().encode()}
 
 
@@ -54,7 +62,7 @@ def write_folder(folder: Path, files: Files) -> None:
             path.unlink()
 
 
-def read_bytes(data: bytes, source: str) -> tuple[State, EntityModel | None]:
+def read_bytes(data: bytes, source: str) -> Saved:
     """Return what `files_to_bytes` saved. `source` names it in messages."""
     try:
         files = dict(srsly.msgpack_loads(data))
@@ -63,7 +71,7 @@ def read_bytes(data: bytes, source: str) -> tuple[State, EntityModel | None]:
     return _from_files(lambda name: files.get(name, b""), source)
 
 
-def read_folder(folder: Path) -> tuple[State, EntityModel | None]:
+def read_folder(folder: Path) -> Saved:
     """Return what `write_folder` saved."""
 
     def read(name: str) -> bytes:
@@ -75,7 +83,7 @@ def read_folder(folder: Path) -> tuple[State, EntityModel | None]:
     return _from_files(read, str(folder))
 
 
-def _from_files(read: Callable[[str], bytes], source: str) -> tuple[State, EntityModel | None]:
+def _from_files(read: Callable[[str], bytes], source: str) -> Saved:
     problem = f"Cannot load {STATE_FILE} in {source}"
     data = read(STATE_FILE)
     try:
@@ -85,4 +93,7 @@ def _from_files(read: Callable[[str], bytes], source: str) -> tuple[State, Entit
     with blaming_file(f"{STATE_FILE} in {source}"):
         COMPONENT.migrate(values, {})
     state = check(State, values, f"{problem}, which is damaged")
-    return state, model_from_files(read, source) if state.has_model else None
+    model = model_from_files(read, source) if state.has_model else None
+    if not state.has_catalogue:
+        return state, model, None
+    return state, model, Catalogue.from_bytes(read(CATALOGUE_FILE), f"{CATALOGUE_FILE} in {source}")

@@ -1,0 +1,1 @@
+"""Linking mentions to the names of a user's catalogue, with no training."""
