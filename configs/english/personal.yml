@@ -7,7 +7,7 @@ patterns:
   - "<opening> // <exchange> // <exchange> // <chat>"
   - "<opening> // <typed> // <typed> // <chat> // <typed>"
 rules:
-  exchange: [<asked>, <asked>, <asked>, <asked>, <asked>, <told>, <told>, <told>, <in_parts>, <unexplained>, <ordinary>, <ordinary>, <ordinary>, <chat>]
+  exchange: [<asked>, <asked>, <asked>, <asked>, <asked>, <told>, <told>, <told>, <in_parts>, <in_parts>, <unexplained>, <unexplained>, <ordinary>, <ordinary>, <ordinary>, <ordinary>, <chat>]
 
   # The items
   name: ["[{full name}]PER", "[{full name}]PER", "[{given name} {surname}]PER", <given>, <surname>]
@@ -84,6 +84,7 @@ rules:
     - "<ask> <name_is><please> // <say><name><end>"
     - "<ask> <name_is><please> // <say>(<name>|<name>|<spelt>|<name>, <spelt>|<surname>, (that's|spelled|spelt|it's) <spelt>)(.|<end>)"
     - "<ask> <name_is><please> // (<spelt>|<spelt>|[<misheard> {surname}]PER|[{given name} <misheard>]PER|[<misheard> <misheard>]PER|[{given name} {surname:dictated}]PER|[<misheard> {surname:dictated}]PER)"
+    - "<ask> <name_is><please> // <say>(me|my <relative>|his <relative>|her <relative>|the same|not mine|under my <relative>'s name)(, <name>|)."
     - "<lead>(who am I speaking (with|to)|who's calling|who is this|who's the <thing> for|what's (she|he) called|what name is it under|who shall I ask for)? // <say><name><end>"
     - "<lead>((can|could|would) you spell (that|it|the <name_is>)( for me|)( please|)|how (do you spell|are you spelling) (that|it)|how is that spelt|spell that for me|and the spelling)? // <say><spelt>(.|<end>)(|| // <back><spelt><right>)"
     - "<ask> <phone_is><please> // <say><phone><end>(|| // <back><phone><right>)"
@@ -97,7 +98,7 @@ rules:
     - "<ask> <id_is><please> // <say><id><end>"
     - "<ask> <national_is><please> // <say><national><end>"
     - "<ask> (<secret_is><please> // <say><secret>|<pin_is><please> // <say><pin>)<end>"
-    - "(<ask> <expiry_is><please>|<ask> <expiry_is><please>|<lead>when does (it|the card) expire?) // <say><expiry>.( // <ask> <cvv_is><please> // <say><cvv>.|)"
+    - "(<ask> <expiry_is><please>|<ask> <expiry_is><please>|<lead>(when does (it|the card) (expire|run out|end)|what's the end date on the card|valid until)?) // <say><expiry>.( // <ask> <cvv_is><please> // <say><cvv>.|)"
     - "<ask> <cvv_is><please> // <say><cvv><end>"
     - "<ask> <birth_is><please> // <say><birth><end>(||| // <back><birth><right>)"
     - "(<ask> <birth_is><please>|<lead>when (were you|was he|was she|was your <relative>) born?|<lead>when is your birthday?) // <say><birth>(.|<end>)"
@@ -126,6 +127,7 @@ rules:
     - "<lead>((I|he|she|my <relative>) was born (on |)|<name>, (born|DOB|date of birth) |<name>, )<birth><end>"
     - "<my> <address_is><is> <address>(<end>| and <told>)"
     - "<lead>(I live at|we live at|I'm at|we're at|I('ve| just|) moved to|send it to|ship it to|deliver it to|it's going to|pick me up (at|from)|she lives at|the property is|I used to live at|it was left at|come to|change it to|we're over on|I'm calling from) <address><end>"
+    - "<lead>(I live|we live|he lives|the house is|we're|is that still|I moved to a place) on [{street}]ADDRESS<end>"
     - "<my> <postcode_is><is> <postcode>(<end>| and <told>)"
     - "<lead>(<phone> is my <phone_is>|<id> is (my|the) <id_is>|<email> is my <email_is>|<postcode> is the <postcode_is>|<birth> is my <birth_is>|<address>, that's my <address_is>)."
     - "<lead>(no|sorry|actually), (it's|that's|I said|I meant|it should be) (<phone>, not [{phone2}]PHONE|<id>, not [{code4}]ID_NUMBER|<any_item>|<any_item>)."
@@ -137,6 +139,7 @@ rules:
     - "(<ask> <id_is><please> // <say>|<my> <id_is> is )[{code:1}]ID_NUMBER(<between>| // [{code:1}]ID_NUMBER. // )[{code:2} {code:3}]ID_NUMBER(<between>[{three digits}]ID_NUMBER|)."
     - "<ask> (<national_is>|<id_is>)<please> // <say>[{national number:1}]ID_NUMBER<between>[{national number:2}]ID_NUMBER<between>[{national number:3}]ID_NUMBER."
     - "<ask> <address_is><please> // <say><street>(<between>| // <street>. // | // (and the (city|town)|which town|city and state)? // )(in |that's in ||)[{town}]ADDRESS(.|<between><postcode>.)"
+    - "<ask> <birth_is><please> // <say><birth>. // <lead>(when (did it happen|was that|do you need it|are you coming in)|(and |)what (date|day) (is|was) (it|the <thing>)|I have you down for|the <thing> is on)(? // | ){date}<end>"
     - "<ask> <email_is><please> // <say>[{email:1}]EMAIL<between>[{email:2} {email:3}]EMAIL."
     - "<ask> <postcode_is><please> // <say>[{postcode:1} {postcode:2}]ADDRESS<between>[{postcode:3}]ADDRESS."
     - "<ask> <name_is><please> // <say><surname>. // (how do you spell that|spell that, please|sorry)? // [{surname2:dictated}]PER<between><spelt>."
@@ -148,6 +151,9 @@ rules:
     - "<lead>(what have you got|what does it say|can you read it out|go ahead|which one is it|what's on the <thing>|what should I put down|and the other one|what did they give you|what do you see there)? // <say><any_item><end>"
     - "<lead>(I have|I've got|it says|they gave me|I wrote down|there's also|we've got|it shows|make a note of|I tried|put down|use|here's another,|it came from|it's listed as|I'm looking at) <any_item><end>"
     - "<say><any_item><end>"
+    - "<lead>(<name>, |<given>, |<surname>, |)(that's |it's |spelled |spelt |as in |no, it's |with |and then |)<spelt><end>"
+    - "<lead>(|it's |that's |at |on |to |from |for |with |is |was |and |under |or )<any_item>(.|,|)"
+    - "<lead>(I'm|we're|she's|he's|they're|it's|he lives|are you still|you're|I'm staying|I was|we've been) (at|at|on|over at|now at|down at|in) <street>(<end>| now.| these days.|, <postcode>.)"
   # In a chat with a company, only the customer's side may be kept.
   typed: [<name>, <name>, <name>, <any_item>, <any_item>, <any_item>, <four>, "<name>( and|,|) <any_item>", "<name>( and|,|) <four>", "<any_item>( and|,|) <any_item>", "{city} <postcode>", <told>, <told>, <told>, "<name_is> <name> (and |)(<id_is> <id>|<phone_is> <phone>|<address_is> <address>|<email_is> <email>|<national_is> <four>)", <chat>, "(yes|no|okay|thanks|sure|thank you|fine|nothing|please|hello|correct|cancel|cash|both|tomorrow|medium|internet|window seat|delivery|{count}|{price}|{date})"]
 
@@ -164,6 +170,8 @@ rules:
     - "<lead>((we|they) (got married|bought the house|opened|met|moved here)|I (joined|retired|started|passed my test|graduated|opened the account)|it (was built|came out|happened|was signed)|the war ended) (on {old date}|in {year}|back in {year}|around {year} or {year2})<end>"
     - "<lead>(what year (is it|is the car|was that|did you start)|since when|which year)? // <say>{year}<end>"
     - "<lead>(what time( is it| works| do you (open|close)|)|when (do you open|is the next one))? // <say>(at |around ||){time}( (or|to) {time2}|)<end>"
+    - "<lead>(he's|she's|I'm|my <relative> is|they're|he just turned|she'll be|I was) {count}(<end>| years old.| now.| next month.)"
+    - "<lead>(no|yes|I mean|not that|then|or), (the (other|first|last|big) one|one of them|the two of us|one more|just the one|the one for <money>|one or two|both of them|all three)<end>"
     - "<lead>(it's|I'm (on|in|at)|take|go to|look at|we have|I (bought|have|got)|that's|it says|you're (on|in)) (flight|room|gate|seat|page|route|channel|platform|table|version|error|error code|model|highway|bus|size|section|option|step|aisle|line|form|the|a|a {brand}) (number ||||)({short number}|{short number}|{count} (A|B|C|D|F))<end>"
     - "<ask> (flight number|room number|seat number|model number|error code|version|table number|page number|size|mileage|score|reading)<please> // <say>{short number}<end>"
     - "<lead>(where are you (flying|going|travelling|headed)( to| from|)|which (branch|store|airport|office)|where (did it happen|did you buy it|was that)|where are you from)? // <say>(in |to |||){city}<end>"

@@ -31,7 +31,13 @@ _NATIONAL = ("999 99 9999",) * 3 + ("AA 99 99 99 A", "999 999 9999", "A9999999",
 _UK_POSTCODES = ("AA9 9AA", "AA99 9AA", "AA9 9AA", "A9 9AA", "A99 9AA", "AA9A 9AA", "A9A 9AA")
 _STREET_TYPES = words_of(
     """Road Road Road Street Street Lane Avenue Close Drive Way Gardens Crescent Terrace Place Court
-    Grove Hill Park View Mews Square Green Walk Rise Row Rd St Ave Blvd Dr Ln"""
+    Grove Hill Park View Mews Square Green Walk Rise Row Rd St Ave Blvd Dr Ln End Yard Gate Parade
+    Wharf Quay Heights Croft Vale Bank Fields Estate"""
+)
+_FEATURES = words_of(
+    """Oak Elm Maple Pine Cedar Willow Ash Birch Cherry Chestnut Walnut Holly Ivy Rose Mill Church
+    Station High Main Market School Bridge Castle Manor Orchard Meadow Spring Lake River Forest
+    Valley Ridge Queens Kings Abbey Chapel Barn Forge Broadway Harbour Sunset Prospect Union"""
 )
 _REGIONS = """Alabama AL, Alaska AK, Arizona AZ, Arkansas AR, California CA, Colorado CO,
     Connecticut CT, Delaware DE, Florida FL, Georgia GA, Hawaii HI, Idaho ID, Illinois IL,
@@ -72,6 +78,9 @@ def _from_layouts(layouts: Sequence[str], joints: Sequence[str] = ("", " ", "-")
 
 def _phone(_: NamePool, random: Random) -> str:
     groups, lot = _fill_layout(random.choice(_PHONES), random), random.random()
+    if random.random() < 0.2:  # A round group is said in hundreds or thousands.
+        i = random.randrange(1, len(groups))
+        groups[i] = groups[i][: random.randint(1, len(groups[i]) // 2)].ljust(len(groups[i]), "0")
     if lot < 0.06:
         return f"({groups[0]}) {'-'.join(groups[1:])}"
     if lot < 0.1:
@@ -120,6 +129,7 @@ def _email(pool: NamePool, random: Random) -> str:
     parts = random.choice(
         [[given, joint, surname]] * 3
         + [[given[0], joint, surname], [given, surname[0]], [given], [word, given], [word]]
+        + [[word, random.choice(_FAVOURITES)], [given, word], [given[0], other[0], surname]]
     )
     parts += [str(random.randrange(10 ** random.randint(1, 4)))] * (random.random() < 0.45)
     host = random.choice(_PROVIDERS) if random.random() < 0.75 else random.choice([other, word])
@@ -136,9 +146,11 @@ def _email(pool: NamePool, random: Random) -> str:
             return dictate([part], random)
         return _SYMBOLS.get(part) or (spell_name(part, random) if lot > 0.85 else part)
 
-    mailbox = " ".join(map(say, filter(None, parts)))
+    mailbox = random.choice([" "] * 6 + [", "]).join(map(say, filter(None, parts)))
     if lot < 0.5:
         return f"{mailbox} at {host}{''.join(ending)}"
+    if lot < 0.55 and host in _PROVIDERS:
+        return f"{mailbox} at {host}"
     host = random.choice([host, host, host, host.replace("mail", " mail"), f"{host} {word}"])
     return f"{mailbox} at {host} {' '.join(_SYMBOLS.get(part, part) for part in ending)}"
 
@@ -204,7 +216,14 @@ def _street_address(pool: NamePool, random: Random) -> str:
     name = pool.draw(random.choice([SURNAME, SURNAME, "city"]), random)
     if lot < 0.04:
         return f"{random.choice(['P.O. Box', 'PO Box', 'P O Box', 'post office box'])} {number(5)}"
-    if lot < 0.4:
+    if lot < 0.06:
+        road = random.choice(["Route", "Highway", "County Road", "State Route", "Avenue"])
+        street = f"{number(5)} {road} {number(3)}"
+    elif lot < 0.14:
+        before = random.choice(["The ", "The ", "North ", "East ", "West ", "Old ", "", ""])
+        street = f"{number(4)} {before}{random.choice([name, *_FEATURES[: len(before) * 9]])}"
+    elif lot < 0.4:
+        name = random.choice([name, name, random.choice(_FEATURES)])
         street = f"{number(3)} {name} {random.choice(_STREET_TYPES)}"
     elif lot < 0.48:
         nth = (say_ordinal if is_said else _write_ordinal)(random.randint(1, 99))
@@ -213,15 +232,18 @@ def _street_address(pool: NamePool, random: Random) -> str:
     else:
         street = pool.draw(STREET, random)
         street = f"{number(5)} {street.rpartition(' ')[0] or name if lot < 0.55 else street}"
-    lot, word = random.random(), random.choice(_FAVOURITES).title()
+    lot, word = random.random(), random.choice([*_FEATURES, *[name] * 20])
     if lot < 0.15:
-        flat = random.choice(["apartment", "apartment", "apt", "unit", "suite", "flat", "number"])
+        flat = random.choice(words_of("apartment apartment apt unit suite flat number lot floor"))
         return f"{street}{random.choice([',', ''])} {flat} {number(3)}"
     if lot < 0.25:
         house = f"{word} {random.choice(['House', 'Court', 'Cottage', 'Farm', 'Lodge'])}"
         flat = f"{random.choice(['Flat', 'Apartment'])} {number(2)}"
         return f"{random.choice([flat, flat, house, f'{flat}, {house}'])}, {street}"
-    return f"{random.choice(['number', 'no'])} {street}" if lot < 0.29 else street
+    if lot < 0.29:
+        house = random.choice(["{} Cottage", "{} House", "{} Farm", "The {}", "The Old {}"])
+        return f"{house.format(word)}, {name} {random.choice(_STREET_TYPES)}"
+    return f"{random.choice(['number', 'no'])} {street}" if lot < 0.32 else street
 
 
 _uk_postcode = _from_layouts(_UK_POSTCODES, (" ", " ", ""))

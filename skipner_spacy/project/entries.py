@@ -16,10 +16,11 @@ from spacy.tokens import Doc
 
 from skipner_spacy.core.conventions import MARKED_LABELS
 from skipner_spacy.corpus import variation
+from skipner_spacy.corpus.asides import add_asides, find_clauses
 from skipner_spacy.corpus.name_pool import NamePool
 from skipner_spacy.corpus.templates import generate, read_templates
 from skipner_spacy.corpus.turns import Chunk, doc_to_turns, turns_to_doc
-from skipner_spacy.formats.corpus.shards import group_passages
+from skipner_spacy.formats.corpus.shards import Passage, group_passages
 from skipner_spacy.formats.labelled import map_labels, read_labelled
 from skipner_spacy.formats.labelled.docs import copy_marked_labels
 from skipner_spacy.knowledge.taxonomy import Pair, read_taxonomy
@@ -34,6 +35,8 @@ from skipner_spacy.project.plans import downloads_folder
 from skipner_spacy.project.recipe import Labelled, NameLists, Taxonomy, Variation, source_name
 
 _WORDS_PER_RUN = 300
+# Asides come from so many words of each source.
+_ASIDE_WORDS = 1_000_000
 
 _Item = TypeVar("_Item")
 
@@ -81,20 +84,30 @@ class EntryReader:
             dialogues = generate(
                 read_templates(Path(entry.data)), self._pool, self._tokenise, random
             )
+            if entry.asides:
+                clauses = self._clauses(entry.asides, random)
+                dialogues = (add_asides(d, clauses, self._tokenise, random) for d in dialogues)
             return (
                 turns_to_doc(turns, self.nlp.vocab) for turns in islice(dialogues, entry.generate)
             )
         return read_labelled(Path(entry.data), self.nlp)
 
-    def _without_entities(self, entry: Labelled, random: Random) -> Iterator[Doc]:
+    def _runs(self, source: str, n_words: int | None, random: Random) -> Iterable[list[Passage]]:
         runs = (
             run
-            for passages in read_text_source(entry.data, downloads_folder(self.work))
+            for passages in read_text_source(source, downloads_folder(self.work))
             for run in group_passages(passages, _WORDS_PER_RUN)
         )
-        for run in _sample(runs, entry.words, lambda run: sum(p.n_words for p in run), random):
+        return _sample(runs, n_words, lambda run: sum(p.n_words for p in run), random)
+
+    def _without_entities(self, entry: Labelled, random: Random) -> Iterator[Doc]:
+        for run in self._runs(entry.data, entry.words, random):
             turns = ([Chunk([word]) for word in self._tokenise(passage.text)] for passage in run)
             yield turns_to_doc(turns, self.nlp.vocab)
+
+    def _clauses(self, sources: list[str], random: Random) -> list[str]:
+        runs = (run for source in sources for run in self._runs(source, _ASIDE_WORDS, random))
+        return find_clauses(passage.text for run in runs for passage in run)
 
     def _vary(self, doc: Doc, shares: Variation, random: Random) -> Iterator[Doc]:
         """Yield the doc, perhaps rewritten, and perhaps some of its turns with other names."""

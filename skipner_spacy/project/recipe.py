@@ -59,6 +59,8 @@ class Labelled(Checked):
     repeat: PositiveInt = 1
     # How many dialogues to generate, if `data` is a file of templates.
     generate: PositiveInt | None = None
+    # Sources of text, whose clauses are put into those dialogues.
+    asides: list[str] = []
     vary: Variation = Variation()
 
     @property
@@ -212,8 +214,9 @@ class Recipe(Checked):
 
     @property
     def trained_on(self) -> list[Labelled]:
-        """The entries that the model and its parts learn from."""
-        return [*self.train, *(entry for part in self.parts.values() for entry in part.train)]
+        """The entries that the model and its parts learn from, and the sources of their asides."""
+        entries = [*self.train, *(entry for part in self.parts.values() for entry in part.train)]
+        return [*entries, *(Labelled(data=source) for entry in entries for source in entry.asides)]
 
 
 def read_recipe(path: Path) -> Recipe:

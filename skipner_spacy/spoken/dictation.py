@@ -96,8 +96,12 @@ def _say_group(digits: str, manner: str, random: Random) -> str:
         manner = random.choice(["words", "pairs", "single", "grouped"])
     if manner in ("single", "grouped"):
         return " ".join(digits) if manner == "single" else digits
-    if len(digits) in (3, 4) and digits[0] != "0" and digits.endswith("00") and digits[-3] != "0":
+    if re.fullmatch("[1-9]{1,2}00", digits):
         return f"{say_integer(int(digits) // 100)} hundred"
+    if re.fullmatch("[1-9]{1,2}000", digits) or (
+        re.fullmatch("[1-9]..", digits) and random.random() < 0.05
+    ):
+        return say_integer(int(digits), with_and=random.random() < 0.5)
     if manner == "words":
         return say_digits(digits, random)
     odd = len(digits) % 2
