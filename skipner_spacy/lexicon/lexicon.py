@@ -18,7 +18,7 @@ from skipner_spacy.core.words import CASE_NAMES, phrase_piece, word_key
 from skipner_spacy.lexicon.phrases import Phrases
 
 FILE_NAME = "lexicon.npz"
-_TABLES = {
+_TABLES: dict[str, list[type]] = {
     "magnitudes": [np.uint8],
     "vectors": [np.float16, np.int8],
     "clusters": [np.uint16],

@@ -17,6 +17,7 @@ from skipner_spacy.spoken.vocabulary import MONTHS, WEEKDAYS
 from skipner_spacy.spoken.years import Years, read_era_year
 
 _NUMERIC = re.compile(r"(\d{1,4})(?:[/.]| - )(\d\d?)(?:(?:[/.]| - )(\d{4}|\d\d?))?", re.ASCII)
+_GROUPED = re.compile(r"(\d\d)[-/:]?(\d\d)[-/]?((?:19|20)\d\d)", re.ASCII)
 _QUARTER = re.compile(r"(?:q (\S+)|(\S+) quarter)(?: (.+))")
 _JOINING_WORDS = ("the", "of", "on", "in", "slash", "dash", "/")
 # A day and a month take two words each at most, and a year takes five.
@@ -100,6 +101,9 @@ def _in_numbers(words: Words, years: Years) -> Iterator[_Date]:
     digits = read_digit_words(words) or ""
     if len(digits) in (6, 8) and (len(words) == 1 or all(word in DIGITS for word in words)):
         words = [digits[:2], digits[2:4], digits[4:]]
+    elif years.is_birth and (grouped := _GROUPED.fullmatch("".join(words))):
+        # A recogniser groups the eight digits of a date in any way: `1805 1946`, `31/12 1996`.
+        words = list(grouped.groups())
     elif written := _NUMERIC.fullmatch(" ".join(words)):
         first, second, third = written.groups()
         if len(first) == 4:

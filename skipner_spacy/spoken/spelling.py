@@ -1,23 +1,28 @@
 """Reads characters that are dictated: phone numbers, codes and email addresses."""
 
 import re
+from collections.abc import Callable
 
-from skipner_spacy.spoken.cleaning import Words, normalise_speech
-from skipner_spacy.spoken.numbers import DIGITS, read_below_hundred, read_integer
-from skipner_spacy.spoken.vocabulary import RADIO_ALPHABET, words_of
+from skipner_spacy.spoken.cleaning import Words, normalise_speech, split_words
+from skipner_spacy.spoken.numbers import DIGITS, read_below_hundred, read_integer, read_pair
+from skipner_spacy.spoken.vocabulary import MONTHS, RADIO_ALPHABET, words_of
+from skipner_spacy.spoken.years import Years
 
 _TOKEN = re.compile(r"[^\W_]+(?:'[a-z]+)?|[-.,_@+]")
 _EXAMPLE_WORD = re.compile(r"\b([a-z]),? (?:for|as in|as|like|like in) \1[a-z]+\b")
 _ASIDES = re.compile(
-    r"\b(?:(?:and )?then|area code|(?:all )?(?:one word|(?:lower|upper) ?case)|capital(?= [a-z]\b)"
-    r"|the (?:number|letter)|like)(?=[ ,]|$)"
+    r"\b(?:(?:and )?then|(?:hang|hold) on|area code|(?:all )?(?:one word|(?:lower|upper) ?case)"
+    r"|capital(?= [a-z]\b)|the (?:number|letter)|like)(?=[ ,]|$)"
 )
 # A recogniser puts these in `j-o-h-n` and `twenty-one`.
 _SPELLING_HYPHEN = re.compile(
     rf"(?<=\b[a-z])-(?=[a-z]\b)|(?<=ty)-(?=(?:{'|'.join(DIGITS)})\b)", re.IGNORECASE
 )
+_CORRECTION = re.compile(
+    r"(?i)(?:\b(?:no|sorry|wait|i mean|actually|that['’]s|oh(?=,? sorry))\b[\s,.]*)+"
+)
 _REPEATS = {"double": 2, "triple": 3, "treble": 3, "quadruple": 4}
-_ALPHABET = {word: word[0] for word in RADIO_ALPHABET}
+_ALPHABET = {word: word[0].upper() for word in RADIO_ALPHABET}
 _SYMBOLS = {"at": "@", "dot": ".", "period": ".", "point": ".", "underscore": "_"}
 _SYMBOLS |= {"dash": "-", "hyphen": "-", "plus": "+"}
 _SEPARATORS = frozenset({"-", ".", ",", "dash", "hyphen", "dot", "slash", "space"})
@@ -34,16 +39,48 @@ _MAX_GROUP_WORDS = 8
 
 
 def read_digits(text: str) -> str | None:
-    """Return the digits of a phone number or a card number, with its `+` if it has one."""
-    # The trunk prefix in `+44 (0)20` is not dialled.
-    pieces = _read_pieces(re.sub(r"(?<=\d) ?\( ?0 ?\)", " ", text)) or []
-    signs = {"o": "0", "oh": "0", "plus": "+"}
-    digits = "".join(signs.get(piece, piece) for piece in pieces if piece not in _SEPARATORS)
-    return digits if re.fullmatch(r"\+?[0-9]+", digits) else None
+    """Return the digits of a phone or card number, with any `+` and `x` for an extension."""
+    return _corrected(text, _read_digits)
 
 
 def read_code(text: str) -> str | None:
     """Return the digits and the letters of a code, in upper case and without separators."""
+    return _read_expiry(split_words(text)) or _corrected(text, _read_code)
+
+
+def _corrected(text: str, read: Callable[[str], str | None]) -> str | None:
+    """After `sorry`, a speaker goes back to a place that the next two characters show."""
+    before, *after = _CORRECTION.split(text, maxsplit=1)
+    if not after:
+        return read(text)
+    wrong, right = read(before), read(after[0])
+    if not wrong or not right or len(right) < 2:
+        return None
+    places = [i for i in range(len(wrong)) if wrong.startswith(right[:2], i)]
+    # What is said again is at least as long as what it replaces.
+    places = [i for i in places if len(wrong) - i <= len(right)]
+    return wrong[: places[0]] + right if len(places) == 1 else None
+
+
+def _read_expiry(words: Words) -> str | None:
+    """Return a month's name and a year as a card has them: `1126`."""
+    month, year = words[:1], [word for word in words[1:] if word != "of"]
+    if not (month and month[0] in MONTHS and year):
+        return None
+    number = Years(None).read(year) or read_pair(year)
+    return f"{MONTHS[month[0]]:02}{number % 100:02}" if number else None
+
+
+def _read_digits(text: str) -> str | None:
+    # The trunk prefix in `+44 (0)20` is not dialled.
+    text = re.sub(r"(?<=\d) ?\( ?0 ?\)", " ", text)
+    pieces = _read_pieces(re.sub(r"(?i)\b(x|ext)(?=\d)", r"\1 ", text)) or []
+    signs = {"o": "0", "oh": "0", "plus": "+", "ext": "x", "extension": "x"}
+    digits = "".join(signs.get(piece, piece) for piece in pieces if piece not in _SEPARATORS)
+    return digits if re.fullmatch(r"\+?[0-9]+(?:x[0-9]+)?", digits) else None
+
+
+def _read_code(text: str) -> str | None:
     written = {
         part
         for chunk in text.split()
@@ -70,7 +107,7 @@ def read_email(text: str) -> str | None:
     if _TALK.intersection(pieces[:-1]):  # The last may be Norway's `no`.
         return None
     settled = _settle_ohs([_SYMBOLS.get(piece, piece) for piece in pieces if piece != ","])
-    address = "".join(settled or [])
+    address = "".join(settled or []).lower()
     return address if _EMAIL.fullmatch(address) else None
 
 
@@ -81,7 +118,9 @@ def _is_spelling(piece: str) -> bool:
 
 def _read_pieces(text: str) -> Words | None:
     """Return the tokens, with numbers as digits and `double` and `m for mother` worked out."""
-    said = _EXAMPLE_WORD.sub(r"\1", normalise_speech(_SPELLING_HYPHEN.sub(" ", text)))
+    said = normalise_speech(_SPELLING_HYPHEN.sub(" ", text))
+    # The capital keeps `o for orange` from being read as a zero.
+    said = _EXAMPLE_WORD.sub(lambda match: match[1].replace("o", "O"), said)
     if re.search(r"\b[a-z] (?:for|as in) ", said):  # The letter and its word do not agree.
         return None
     words = _TOKEN.findall(_ASIDES.sub(" ", said))

@@ -148,7 +148,8 @@ VALUES = {
         the twenty fifth of april eighty five => 1985-04-25
         oh four two five one nine eight five | 04251985 | 042585 => 1985-04-25
         twelve twenty five => --12-25
-        oh four oh nine eighty five | forty years => None
+        1805 1946 | 18051 946 | 18/05 1946 | 05-18 1946 => 1946-05-18
+        oh four oh nine eighty five | forty years | 0304 1909 => None
     """,
     "PHONE": """
         four one five five five five oh one seven three | (415) 555-0173 => 4155550173
@@ -159,7 +160,9 @@ VALUES = {
         plus four four twenty seven nine four six double oh double oh => +44279460000
         +44 (0)20 7946 0018 => +442079460018
         five five five two thousand => 5552000
-        four one five sorry four one six | eight hundred five | call me | 555 0173 ext 4 => None
+        four one five sorry four one six | 4 1 5, no wait, 4 1 6 | four one hang on six => 416
+        555 0173 ext 4 | 555-0173 x4 | five five five oh one seven three extension four => 5550173x4
+        four one five sorry six | 41 41 5 sorry 41 6 7 8 | eight hundred five | call me => None
     """,
     "CARD_NUMBER": """
         4111 1111 1111 1111 | four triple one double one double one 1111-1111 => 4111111111111111
@@ -170,6 +173,8 @@ VALUES = {
         a b oh one dash x ray => AB01X
         ER-4521 | er-4521 | ER 4521 | e r, four five two one => ER4521
         b o b one => BOB1
+        four o for orange two | four oscar two => 4O2
+        november twenty six | Nov 2026 | november of twenty twenty six | 11/26 => 1126
         a b o one | double u five | it is 42 | n for mother two | four no five => None
     """,
     "EMAIL": """
