@@ -78,4 +78,4 @@ class Forms:
         self.entries: Ints = np.array(numbers)
         self.is_term: Bools = np.array(are_terms)
         self.n_words: Ints = np.array([text.count(" ") + 1 for text in texts])
-        self.index = Index(texts, may_err=np.arange(len(texts)) < len(listed))
+        self.index = Index(texts, self.n_names)

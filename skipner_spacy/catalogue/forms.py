@@ -96,6 +96,8 @@ def keeps_codes(said: Sequence[str], form: Sequence[str]) -> bool:
 
     These tell one model from the next, so `pixel nine` is no misspelling of `pixel five`.
     """
+    if not any(map(_is_code, form)):
+        return not any(map(is_number, said))
     wanted, heard = Counter(filter(_is_code, form)), Counter(said)
     if any(map(is_number, heard - Counter(form))):
         return False

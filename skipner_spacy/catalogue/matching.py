@@ -101,7 +101,7 @@ class Linker:
         likely = np.flatnonzero(probabilities(logits) >= min(floor, 0.2))
         own, rows, logits = odds[0].take(likely, axis=0), rows.take(likely, axis=0), logits[likely]
         errors = distances[likely, 0]
-        sizes = (self.forms.index.lengths[rows[:, 2], 0] - errors) * probabilities(logits)
+        sizes = (self.forms.index.n_letters[rows[:, 2]] - errors) * probabilities(logits)
         table = zip(
             (-sizes).tolist(), likely.tolist(), rows.tolist(), logits.tolist(), errors.tolist(),
             self.forms.entries[rows[:, 2]].tolist(), own.argmax(axis=1).tolist(),

@@ -124,11 +124,12 @@ SOUND_COSTS = _edit_costs(
 
 @kernel
 def edit_distance(
-    said: Ints, n_said: int, data: Ints, start: int, end: int, costs: Floats, row: Floats
-) -> float:
+    said: Ints, n_said: int, data: Ints, start: int, end: int, costs: Floats, limit: float,
+    row: Floats,
+) -> float:  # fmt: skip
     """Return the least cost of turning `said[:n_said]` into `data[start:end]`.
 
-    `row` is scratch space, longer than `n_said`.
+    It may return any cost above `limit` once that is sure. `row` is scratch, longer than `n_said`.
     """
     first = 0
     while first < n_said and start < end and said[first] == data[start]:
@@ -141,9 +142,12 @@ def edit_distance(
     for j in range(start, end):
         listed, diagonal = data[j], row[first]
         gap = costs[0, listed]
-        row[first] = left = diagonal + gap
-        for i in range(first, n_said):
-            best = min(diagonal + costs[listed, said[i]], row[i + 1] + gap)
-            diagonal = row[i + 1]
-            row[i + 1] = left = min(best, left + costs[0, said[i]])
+        row[first] = least = left = diagonal + gap
+        for k in range(np.uint64(first), np.uint64(n_said)):
+            above = row[k + np.uint64(1)]
+            best = min(diagonal + costs[listed, said[k]], above + gap)
+            row[k + np.uint64(1)] = left = min(best, left + costs[0, said[k]])
+            diagonal, least = above, min(least, left)
+        if least > limit:
+            return least
     return row[n_said]

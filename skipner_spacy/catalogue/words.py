@@ -45,8 +45,9 @@ def look_up(keys: Sequence[str], lexicon: Lexicon | None) -> tuple[Floats, Float
     if lexicon is None:
         return np.full(len(keys), 13.0), np.full(len(keys), 0.5)
     rows = lexicon.find(keys)
-    # For `i.b.m`, the lexicon gives the row of `i`.
-    rows[[lexicon.words[row] != key for row, key in zip(rows.tolist(), keys, strict=True)]] = -1
+    for i, key in enumerate(keys):
+        if not key.isalnum() and lexicon.words[rows[i]] != key:
+            rows[i] = -1  # For `i.b.m`, the lexicon gives the row of `i`.
     shares = lexicon.case_shares[rows].astype(np.float64) ** 2
     capitals = 1 - shares[:, 0] / np.maximum(shares.sum(axis=1), 1)
     rarities = np.log2(rows + 2).clip(max=UNKNOWN_RARITY)

@@ -19,7 +19,7 @@ def search(forms, words, cache=None):
     strings = StringStore()
     orths = np.array([0, *map(strings.add, words), 0], dtype=np.uint64)
     tokens = Tokens(orths, strings, np.array([[1, len(words) + 1]]), np.zeros(1, dtype=np.int64))
-    index = Index(forms, np.ones(len(forms), dtype=bool))
+    index = Index(forms, len(forms))
     rows, distances = index.search((cache or WordCache(None)).read(tokens), orths != 0)
     found = zip(rows.tolist(), distances[:, 0].tolist(), strict=True)
     return {(start - 1, end - 1, forms[form]): error for (start, end, form), error in found}
@@ -35,7 +35,9 @@ def test_the_edit_distance_is_that_of_the_recurrence(said, listed):
         return min(steps, default=0)
 
     a, b = (np.array(list(text), dtype=np.uint8) for text in (said, listed))
-    distance = edit_distance(a, len(a), b, 0, len(b), SOUND_COSTS, np.empty(8, dtype=np.float32))
+    distance = edit_distance(
+        a, len(a), b, 0, len(b), SOUND_COSTS, 99.0, np.empty(8, dtype=np.float32)
+    )
     assert distance == pytest.approx(cost(said, listed), abs=1e-5)
 
 
@@ -72,7 +74,9 @@ def test_a_long_name_is_found_with_any_one_letter_changed(place, letter, n_dropp
 def test_spellings_of_one_sound_are_near(one, other):
     data, offsets = spell_out([one, other])
     a, b = (data[offsets[i + SOUNDS] : offsets[i + SOUNDS + 1]] for i in (0, 3))
-    assert edit_distance(a, len(a), b, 0, len(b), SOUND_COSTS, np.empty(20, np.float32)) < 0.25
+    assert (
+        edit_distance(a, len(a), b, 0, len(b), SOUND_COSTS, 99.0, np.empty(20, np.float32)) < 0.25
+    )
 
 
 def test_very_long_words_and_names_are_safe():
