@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from skipner_spacy.catalogue.entries import MAX_NAME_CHARS, Entry, read_entries
-from skipner_spacy.catalogue.forms import name_forms
+from skipner_spacy.catalogue.forms import name_forms, plain_words
 from skipner_spacy.catalogue.index import Index
 from skipner_spacy.core.arrays import Bools, Ints
 from skipner_spacy.core.file_formats import CATALOGUE
@@ -49,7 +49,7 @@ class Catalogue:
             names = [name for entry in entries for name in (entry.name, *entry.aliases)]
             "".join([*names, *(entry.label + entry.id for entry in entries)]).encode()
             require(
-                names and all(len(x) <= MAX_NAME_CHARS and any(map(str.isalnum, x)) for x in names),
+                names and all(len(x) <= MAX_NAME_CHARS and plain_words(x) for x in names),
                 "its names are not all names",
             )
             return cls(entries, str(header["source"]))

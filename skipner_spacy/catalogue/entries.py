@@ -125,6 +125,8 @@ class _Merger:
         self.by_id: dict[str, int] = {}
         self.by_letters: dict[str, int] = {}
         self.aliases: dict[int, list[str]] = {}
+        self.labels: dict[str, str] = {}
+        self.respelt: list[str] = []
         self.blank: list[str] = []
         self.repeated: list[str] = []
         self.clashes: list[str] = []
@@ -134,6 +136,10 @@ class _Merger:
             self.blank.append(f"line {line}")
             return
         letters = self._letters(line, entry.name)
+        spelling = self.labels.setdefault(entry.label.casefold(), entry.label)
+        if spelling != entry.label:
+            self.respelt.append(f"{entry.label} on line {line} as {spelling}")
+            entry = entry._replace(label=spelling)
         if _ROUNDED.fullmatch(entry.id):
             raise self._error(
                 line, f"a spreadsheet has rounded the id {entry.id}. Save ids as text"
@@ -174,9 +180,10 @@ class _Merger:
             raise self._error(line, f"over the limit of {MAX_NAMES:,} names and aliases")
         if not name:
             raise self._error(line, "this row has no name. Give it one, or remove it")
-        if not any(map(str.isalnum, name)):
+        letters = "".join(plain_words(name))
+        if not letters:
             raise self._error(line, f"{name!r} has no letter or digit. Write it as it is said")
-        return "".join(plain_words(name))
+        return letters
 
     def _clash(self, line: int, name: str, entry: Entry, number: int) -> None:
         first_line, first = self.rows[number]
@@ -200,6 +207,7 @@ class _Merger:
         for places, what in (
             (self.blank, "skipped {:,} blank row(s), such as {}"),
             (self.repeated, "merged {:,} row(s) that repeat a name or an id, such as {}"),
+            (self.respelt, "gave {:,} label(s) the case of an earlier row's, and so read {}"),
         ):
             if places:
                 warnings.warn(f"{self.path}: {what.format(len(places), places[0])}.", stacklevel=2)

@@ -78,7 +78,7 @@ class NearIndex:
                 keys,
             )  # fmt: skip
         numbers = self._keys.find(keys[:n_runs])
-        capacity = _MAX_SHARING * np.count_nonzero(numbers >= 0)
+        capacity = _MAX_SHARING * int(np.count_nonzero(numbers >= 0))
         rows, distances = np.empty((capacity, 3), np.int64), np.empty((capacity, 2), np.float32)
         n_rows = _compare(
             types, data, offsets, runs, numbers, self._ranges, self._owners, self._summaries,

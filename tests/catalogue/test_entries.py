@@ -74,6 +74,12 @@ def test_a_bad_file_is_refused_with_its_place(write, text, message):
         read_entries(write(text))
 
 
+def test_a_label_has_one_spelling(write):
+    with pytest.warns(UserWarning, match="read Product on line 3 as PRODUCT"):
+        read = read_entries(write("name,label\nFair,PRODUCT\nBox,Product\n"))
+    assert {entry.label for entry in read} == {"PRODUCT"}
+
+
 def test_too_many_names_are_refused(write, monkeypatch):
     monkeypatch.setattr(entries, "MAX_NAMES", 2)
     with pytest.raises(ValueError, match="line 3: over the limit of 2 names"):
