@@ -7,7 +7,7 @@ patterns:
   - "<opening> // <exchange> // <exchange> // <chat>"
   - "<opening> // <typed> // <typed> // <chat> // <typed>"
 rules:
-  exchange: [<asked>, <asked>, <asked>, <asked>, <asked>, <told>, <told>, <told>, <in_parts>, <in_parts>, <unexplained>, <unexplained>, <ordinary>, <ordinary>, <ordinary>, <ordinary>, <chat>]
+  exchange: [<asked>, <asked>, <asked>, <asked>, <asked>, <told>, <told>, <told>, <in_parts>, <in_parts>, <unexplained>, <unexplained>, <ordinary>, <ordinary>, <ordinary>, <ordinary>, <ordinary>, <ordinary>, <chat>]
 
   # The items
   name: ["[{full name}]PER", "[{full name}]PER", "[{given name} {surname}]PER", <given>, <surname>]
@@ -19,6 +19,8 @@ rules:
   card: ["[{card number}]CARD_NUMBER"]
   card_end: ["[{four digits}]CARD_NUMBER"]
   id: ["[{account number}]ID_NUMBER", "[{account number2}]ID_NUMBER", "[{code}]ID_NUMBER", "[{code2}]ID_NUMBER", "[{code3}]ID_NUMBER", <four>]
+  # Only the cue tells these from a postcode or a phone number.
+  lookalike: ["[{postcode2}]ID_NUMBER", "[{postcode2} {three digits}]ID_NUMBER", "[{national number} {three digits}]ID_NUMBER", "[{three digits} {sort code}]ID_NUMBER", "[{code} {account number}]ID_NUMBER"]
   national: ["[{national number}]ID_NUMBER"]
   four: ["[{four digits2}]ID_NUMBER"]
   cvv: ["[{three digits}]ID_NUMBER", "[{three digits}]ID_NUMBER", "[{three digits}]ID_NUMBER", <four>]
@@ -83,12 +85,12 @@ rules:
   asked:
     - "<ask> <name_is><please> // <say><name><end>"
     - "<ask> <name_is><please> // <say>(<name>|<name>|<spelt>|<name>, <spelt>|<surname>, (that's|spelled|spelt|it's) <spelt>)(.|<end>)"
-    - "<ask> <name_is><please> // (<spelt>|<spelt>|[<misheard> {surname}]PER|[{given name} <misheard>]PER|[<misheard> <misheard>]PER|[{given name} {surname:dictated}]PER|[<misheard> {surname:dictated}]PER)"
+    - "<ask> <name_is><please> // (<spelt>|<spelt>|[<misheard>]PER|[<misheard> {surname}]PER|[{given name} <misheard>]PER|[<misheard> <misheard>]PER|[{given name} {surname:dictated}]PER|[<misheard> {surname:dictated}]PER)"
     - "<ask> <name_is><please> // <say>(me|my <relative>|his <relative>|her <relative>|the same|not mine|under my <relative>'s name)(, <name>|)."
     - "<lead>(who am I speaking (with|to)|who's calling|who is this|who's the <thing> for|what's (she|he) called|what name is it under|who shall I ask for)? // <say><name><end>"
     - "<lead>((can|could|would) you spell (that|it|the <name_is>)( for me|)( please|)|how (do you spell|are you spelling) (that|it)|how is that spelt|spell that for me|and the spelling)? // <say><spelt>(.|<end>)(|| // <back><spelt><right>)"
     - "<ask> <phone_is><please> // <say><phone><end>(|| // <back><phone><right>)"
-    - "<lead>(what's the best number to (reach|call|contact) you (on|at)|how can we (reach|contact) you|(what|which) number (are you calling from|should we (use|call|text))|is there a number we can call you back on|where can I (call|text|ring) you)? // <say><phone><end>(|| // <back><phone><right>)"
+    - "<lead>(what's the best number to (reach|call|contact) you (on|at)|how do we get hold of you|how can we (reach|contact) you|(what|which) number (are you calling from|should we (use|call|text))|is there a number we can call you back on|where can I (call|text|ring) you)? // <say><phone><end>(|| // <back><phone><right>)"
     - "<ask> <email_is><please> // <say><email><end>(|| // <back><email><right>)"
     - "<lead>(where (should|shall|can) I (send|email) (it|that|the <thing>)|how should we contact you|what do you log in with)? // <say><email><end>"
     - "<ask> <card_is><please> // <say><card><end>(|| // <back><card><right>)(| // <ask> <expiry_is><please> // <say><expiry>.)"
@@ -96,7 +98,10 @@ rules:
     - "<ask> <last_four> of (your|the) (<national_is>|<national_is>|<id_is>)<please> // <say><four><end>"
     - "<ask> <id_is><please> // <say><id><end>(|| // <back><id><right>)"
     - "<ask> <id_is><please> // <say><id><end>"
+    - "<ask> <id_is><please> // <say>(<lookalike>|<lookalike>|<id>)<end>"
     - "<ask> <national_is><please> // <say><national><end>"
+    - "<lead>(what('s| is| was) the name of your (first pet|first school|favourite teacher)|<ask> (<secret_is>|security answer)<please>|<ask> <secret_is><please>)? // <say>[{password}]ID_NUMBER."
+    - "<lead>((we|I)('ve| just|) (sent|texted) (you |)a (|six digit |verification )code( to your (phone|mobile|email)|)|you should get a text with a code), (can you read it (out|back)|what is it|tell me when you have it|what does it say)? // <say><pin><end>"
     - "<ask> (<secret_is><please> // <say><secret>|<pin_is><please> // <say><pin>)<end>"
     - "(<ask> <expiry_is><please>|<ask> <expiry_is><please>|<lead>(when does (it|the card) (expire|run out|end)|what's the end date on the card|valid until)?) // <say><expiry>.( // <ask> <cvv_is><please> // <say><cvv>.|)"
     - "<ask> <cvv_is><please> // <say><cvv><end>"
@@ -119,12 +124,14 @@ rules:
     - "<my> <card_is><is> <card>(<end>|, (expiry|expires|expiration|expiring|exp|valid until) <expiry>(.|, (and the |)<cvv_is><is> <cvv>.))"
     - "<lead>(it's |use |charge |I lost |we'll refund |is it |I paid with |)(the|my|your) ((card|Visa|Mastercard|debit card|one) (ending|ending in|that ends in|ending with) <card_end>|(account|checking|savings|policy) (ending|ending in|that ends in) <four>|(number|phone|mobile) (ending|ending in) [{four digits}]PHONE)<end>"
     - "<lead>(the |my |)<last_four>( of (my|the) (<national_is>|<id_is>)|) (is|are|) <four><end>"
-    - "<my> <id_is><is> <id>(<end>| and <told>)"
+    - "<my> <id_is><is> (<id>|<lookalike>)(<end>| and <told>)"
     - "<my> <id_is><is> <id>(<end>| and <told>)"
     - "<lead>(I'm calling about|it's about|I'm chasing|please (cancel|check|close)|I can see|transfer {price} (to|from)|move it to) (<id_kind>|<id_kind> number) <id><end>"
     - "<my> (<national_is><is> (<national>|<national>|<four>)|<secret_is><is> <secret>|<pin_is><is> <pin>|<cvv_is><is> <cvv>|<expiry_is><is> <expiry>)(<end>| and <told>)"
+    - "<lead>(it|the card|my card|my (Visa|debit card)|that one|the card ending <card_end>) (expires|expires|expired|is valid until|runs out|is good through|is expiring) (in |on ||)<expiry><end>"
+    - "<lead>(my|the|her) <secret_is><is> [{password}]ID_NUMBER<end>"
     - "<my> <birth_is><is> <birth>(<end>| and <told>)"
-    - "<lead>((I|he|she|my <relative>) was born (on |)|<name>, (born|DOB|date of birth) |<name>, )<birth><end>"
+    - "<lead>((I|he|she|my <relative>) (was|was|were) born (on |on |in |)|<name>, (born|DOB|date of birth) |<name>, )<birth><end>"
     - "<my> <address_is><is> <address>(<end>| and <told>)"
     - "<lead>(I live at|we live at|I'm at|we're at|I('ve| just|) moved to|send it to|ship it to|deliver it to|it's going to|pick me up (at|from)|she lives at|the property is|I used to live at|it was left at|come to|change it to|we're over on|I'm calling from) <address><end>"
     - "<lead>(I live|we live|he lives|the house is|we're|is that still|I moved to a place) on [{street}]ADDRESS<end>"
@@ -168,6 +175,11 @@ rules:
     - "<lead>(when (did (it|that) (happen|start|arrive)|is it due|would you like (it|to come in|to travel)|did you (order|call|pay|move in|buy it)|does (it|the <thing>) (start|end|renew))|what (date|day) (was that|works for you|is the <thing>|are you (leaving|arriving))|<ask> (date of (the <thing>|purchase|travel|the accident|service)|start date|delivery date|check-in date|due date))? // <say>(on ||){date}(<end>| at {time}.)(|| // <back>{date}<right>)"
     - "<lead>((the|your|my) <thing> (is due|was sent|starts|ends|was opened|renews|is booked for|is dated|arrives)|I (called|paid|ordered it|moved|was there|leave)|we can (do|come|deliver)|how about|see you|it has to be in by|it's been like that since) (on ||){date}(<end>| at {time}.| (or|to|and) {date2}.)"
     - "<lead>((we|they) (got married|bought the house|opened|met|moved here)|I (joined|retired|started|passed my test|graduated|opened the account)|it (was built|came out|happened|was signed)|the war ended) (on {old date}|in {year}|back in {year}|around {year} or {year2})<end>"
+    - "<lead>(that was|it (was|happened|started|ended|opened|closed|aired|ships|went out|came|expired|took effect)( on|)|on|since|from|until|by|as of|the <thing> (is dated|was signed|runs from)|our anniversary is|he died on|she passed away on|the deadline was|it says|we have a letter from) ({old date}|{old date}|{date})(<end>|,|)"
+    - "(<lead>when (did you (get married|join|retire|open the account|move there)|was (it|the house|that) (built|bought|signed))?|<ask> (wedding date|hire date|date of issue|anniversary|date of death)<please>) // <say>{old date}<end>"
+    - "<lead>(price|cost|total|amount|balance|revenue|profit|the rent|your bill|the quote|it costs|it's worth|we made|they want|I owe|we spent|the budget|sales were|it sold for)( is| was| of||) <money>(<end>|,|)"
+    - "<lead>(who('s| is| was) (your|the) (provider|bank|insurer|carrier|supplier|employer|airline|network)|who (do you (bank|work|fly)|are you (insured|covered)) with|who makes it|which (shop|brand|make))? // <say>{brand}<end>"
+    - "<lead>(testing|ready|on my count|okay, let's see|here we go|that's|steps) one(,|) two(,|) three(| four|, go)<end>"
     - "<lead>(what year (is it|is the car|was that|did you start)|since when|which year)? // <say>{year}<end>"
     - "<lead>(what time( is it| works| do you (open|close)|)|when (do you open|is the next one))? // <say>(at |around ||){time}( (or|to) {time2}|)<end>"
     - "<lead>(he's|she's|I'm|my <relative> is|they're|he just turned|she'll be|I was) {count}(<end>| years old.| now.| next month.)"

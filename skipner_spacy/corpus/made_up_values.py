@@ -113,6 +113,9 @@ def _code(_: NamePool, random: Random) -> str:
 
 def _password(pool: NamePool, random: Random) -> str:
     words = [random.choice([*_FAVOURITES, *[pool.draw(GIVEN_NAME, random)] * 15]) for _ in "12"]
+    if random.random() < 0.3:
+        choices = [*_FAVOURITES, *_FEATURES, *[words[0], pool.draw("city", random)] * 20]
+        return " ".join(random.sample(choices, random.choice([1, 1, 1, 2, 3])))
     parts = [*words[: random.randint(1, 2)], str(random.randrange(10 ** random.randint(1, 4)))]
     if random.random() < 0.5:
         return "".join(parts) + random.choice(["", "", "", words[1], "x"])
@@ -164,6 +167,8 @@ def _date(first_year: int, last_year: int, with_year: float) -> Maker:
             width = random.choice([1, 2, 2])
             numbers = [f"{n:0{width}}" for n in random.sample([day, month], 2)]
             written = str(year)[random.choice([0, 0, 2]) :]
+            if not is_said and random.random() < 0.12:
+                return f"{year}-{month:02}-{day:02}"
             if not is_said:
                 joints = random.choice(["//", "//", "--", "..", "  ", ["", " "], ["", ""]])
                 return f"{numbers[0]}{joints[0]}{numbers[1]}{joints[1]}{written}"
@@ -277,9 +282,10 @@ def _maybe_said(label: str, write: Callable[[Random], str]) -> Maker:
 
 def _write_amount(random: Random) -> str:
     whole = random.randrange(1, 10 ** random.randint(1, 3))
-    whole *= random.choice([1, 1, 1, 1, 10, 100, 1000])
+    whole *= random.choice([1, 1, 1, 10, 100, 1000])
+    whole += random.randrange(1000) * (whole < 100_000 and random.random() < 0.3)
     cents = f".{random.choice([99, 50, random.randrange(100)]):02}" * (random.random() < 0.3)
-    return f"{whole:{random.choice([',', ',', ''])}}{cents}"
+    return f"{whole:{random.choice([',', ''])}}{cents}"
 
 
 def _write_time(random: Random) -> str:
@@ -305,7 +311,7 @@ MAKERS: dict[str, Maker] = {
     "address": _address,
     "postcode": lambda pool, random: random.choice([_uk_postcode, _zip_code])(pool, random),
     # These are not personal.
-    "date": _date(2012, 2032, with_year=0.35),
+    "date": _date(2012, 2032, with_year=0.5),
     "old date": _date(1940, 2012, with_year=1),
     "year": _maybe_said("DATE", lambda random: str(random.randint(1950, 2030))),
     "time": _maybe_said("TIME", _write_time),

@@ -104,7 +104,10 @@ def personal(resources: Resources) -> list[Template]:
         *(window(column, size=3) for column in ("kind", "role", "cue_word")),
         bigrams("word", size=2),
         bigrams("role", size=2),
-        *(window(column) for column in ("run", "run_ahead", "before_run", "after_run")),
+        *(
+            window(column)
+            for column in ("run", "run_length", "run_ahead", "before_run", "after_run")
+        ),
         window("cue_place"),
         window("near_cue_word"),
         *(window(column, "role") for column in ("cue", "other_cue", "cue_ahead", "turn")),

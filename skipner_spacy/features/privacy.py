@@ -28,9 +28,10 @@ _N_VARIANTS = 1009
 _MAX_DOMAIN_TOKENS = 4
 
 _DIGIT = re.compile(r"\d")
-_LETTER = re.compile(r"[^\W\d_]")
 _ROUND = re.compile(r"\d{1,3}(?:,?000)+")
-_YEAR = re.compile(r"(?:19|20)\d\d")
+# A year keeps its century, which tells a date of birth from most other dates.
+_HIDDEN = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)|[^\W_]")
+_YEARS = {"19": range(1930, 2000), "20": range(2000, 2030)}
 _EMAIL = re.compile(r"[^@]+@[^@]+")
 _DOMAIN = re.compile(r"@?[\w-]{2,}(?:\.[\w-]+)*\.[a-z]{2,}")
 # The number words that can stand in for each other. `nineteen` may begin a year.
@@ -101,21 +102,30 @@ def _classify(key: str) -> tuple[int, int]:
 
 def _shape(text: str) -> str:
     """Keep the length, the case, the marks, and that a number is a word or may be a year."""
-    if words := _NUMBER_WORDS.get(word_key(text)):
-        return _in_case_of(text, words[0])
-    if _YEAR.fullmatch(text):
-        return "2000"
-    return _LETTER.sub(lambda match: _in_case_of(match[0], "x"), _DIGIT.sub("0", text))
+
+    def hide(match: re.Match[str]) -> str:
+        return (
+            f"{match[1]}00"
+            if match[1]
+            else "0"
+            if match[0].isdigit()
+            else _in_case_of(match[0], "x")
+        )
+
+    words = _NUMBER_WORDS.get(word_key(text))
+    return _in_case_of(text, words[0]) if words else _HIDDEN.sub(hide, text)
 
 
 def _make_up(shape: str, variant: int) -> str:
     random = Random(f"{variant} {shape}")
-    if words := _NUMBER_WORDS.get(shape.lower()):
-        return _in_case_of(shape, random.choice(words))
-    if shape == "2000":
-        return str(random.randrange(1930, 2030))
-    choices = {"0": digits, "x": ascii_lowercase, "X": ascii_lowercase.upper()}
-    return "".join([random.choice(choices.get(char, char)) for char in shape])
+
+    def fill(match: re.Match[str]) -> str:
+        if match[1]:
+            return str(random.choice(_YEARS[match[1]]))
+        return _in_case_of(match[0], random.choice(digits if match[0] == "0" else ascii_lowercase))
+
+    words = _NUMBER_WORDS.get(shape.lower())
+    return _in_case_of(shape, random.choice(words)) if words else _HIDDEN.sub(fill, shape)
 
 
 def _in_case_of(text: str, word: str) -> str:

@@ -29,6 +29,7 @@ def trained(item, **config):
     ("text", "expected"),
     [
         ("zip 94107", "zip 00000"),
+        ("born 04/09/1985", "born 00/00/1900"),
         ("ref AB12345", "ref XX00000"),
         ("on (415) 555-0134.", "on ( 000 ) 000 - 0000 ."),
         (

@@ -14,7 +14,7 @@ from skipner_spacy.core.arrays import Hashes, Ints
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.words import word_key
 from skipner_spacy.features.columns.base import Cells, Columns, TokenColumn, View, WordColumn, Words
-from skipner_spacy.features.columns.runs import ROLE
+from skipner_spacy.features.columns.runs import ONE_LETTER, ROLE
 from skipner_spacy.spoken.signs import PAUSE, WORD
 
 # Saved models depend on these words and on the order of the topics.
@@ -32,7 +32,7 @@ _TOPICS = {
     "a postcode": "postcode postcodes zip zipcode postal post eircode pincode",
     "a phone": """phone phones telephone mobile cell cellphone landline tel ph callback fax
         extension whatsapp area""",
-    "getting in touch": "call calling reach reached contact text ring dial daytime",
+    "getting in touch": "call calling reach reached contact text ring dial daytime hold",
     "an email": "email emails mail",
     "a domain": "dot underscore @",
     "a birth": "birth born birthday birthdate dob d.o.b bday",
@@ -49,7 +49,8 @@ _TOPICS = {
     "a number": "number numbers num digits digit characters ending ends #",
     "a code": "code",
     "an amount": """much price cost costs balance total amount fee fare owe pay paid payment charge
-        charged rate salary income budget spend spent refund deposit worth $ £ € dollars pounds""",
+        charged rate salary income budget spend spent refund deposit worth revenue profit bill rent
+        premium quote $ £ € dollars pounds""",
     "a count": "many quantity old age size weight score mileage miles percent",
     "a time": "when date dates day time year month appointment since until due",
     "something public": """flight room seat gate model version page error item product part route
@@ -75,6 +76,7 @@ _LENGTHS = np.array([0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 6, 7])
 _N_WORDS, _N_TURNS, _N_RUNS, _LAST_RUN, _LAST_RUN_AT, _LATEST = range(6)
 _TOPIC, _WORDS_AT, _TURNS_AT, _RUNS_AT, _CUE_WORD = range(5)
 _EARLIER = _LATEST + 5
+# The rows of `_follow`. Saved models depend on their codes.
 _CUE, _CUE_PLACE, _OTHER_CUE, _NEAR_CUE, _NEAR_WORD, _CUE_AHEAD, _TURN, _RUN_BEFORE = range(8)
 
 
@@ -109,6 +111,7 @@ def _follow_cues(
     states: Ints,
     codes: Ints,
 ) -> None:
+    """Read each sequence forwards for what came before, and backwards for what lies ahead."""
     for s in range(len(bounds)):
         state, start, end = states[documents[s]], bounds[s, 0], bounds[s, 1]
         state[_N_TURNS] += 1
@@ -117,7 +120,7 @@ def _follow_cues(
             _write_cues(state, i, codes)
             if sizes[i] and state[_N_WORDS] - state[_LAST_RUN_AT] <= _MAX_AFTER_RUN:
                 codes[_RUN_BEFORE, i] = state[_LAST_RUN]
-            if sizes[i] and not sizes[i + 1] and not _is_stray(sizes[i]):
+            if sizes[i] and not sizes[i + 1] and sizes[i] != ONE_LETTER:
                 state[_LAST_RUN], state[_LAST_RUN_AT] = sizes[i], state[_N_WORDS]
                 state[_N_RUNS] += 1
             state[_N_WORDS] += _is_word(signs[i, ROLE], sizes[i])
@@ -137,14 +140,8 @@ def _follow_cues(
 
 
 @kernel
-def _is_stray(size: int) -> bool:
-    """Whether a run is one letter, such as `a` or `I`."""
-    return size == 18
-
-
-@kernel
 def _is_word(role: int, size: int) -> bool:
-    return role != PAUSE and (size == 0 or _is_stray(size))
+    return role != PAUSE and size in (0, ONE_LETTER)
 
 
 @kernel

@@ -3,6 +3,8 @@
 `four one five, uh, double five` and `41555` are each one run of five digits.
 """
 
+import re
+
 import numpy as np
 
 from skipner_spacy.core.arrays import Hashes, Ints
@@ -17,6 +19,7 @@ from skipner_spacy.spoken.signs import (
     PAUSE,
     ROLE_NAMES,
     SCALE,
+    TEEN,
     TENS,
     WORD,
     read_sign,
@@ -26,6 +29,7 @@ from skipner_spacy.spoken.signs import (
 ROLE, _N_DIGITS, _N_LETTERS, _INITIAL, _TRAITS = range(5)
 # A word's traits: whether it leads to an example, as in `m for mother`, or is a year in the 1900s.
 _LEADS_ON, _IS_OLD = 1, 2
+_OLD_YEAR = re.compile(r"^nineteen$|(?<!\d)19\d\d(?!\d)")
 _BEFORE_EXAMPLES = frozenset(["for", "as", "in", "like", ","])
 # What a run holds besides characters.
 _HAS_AMOUNT, _HAS_DATE, _HAS_OLD_YEAR = 1, 2, 4
@@ -34,13 +38,18 @@ _CONTENTS = {_HAS_AMOUNT: "an amount", _HAS_DATE: "a date", _HAS_OLD_YEAR: "a ye
 _DIGIT_STEPS = np.array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 12, 12, 15, 15, 17])
 _LETTER_STEPS = np.array([0, 1, 2, 3, 3, 5])
 _SIZE_STEPS = np.array([0, 1, 2, 3, 4, 5, 5, 7, 7, 7, 10])
+_NO_DIGITS = 16
+# The `run_size` of one letter, such as `a` or `I`, which is more likely a word.
+ONE_LETTER = 2 + _NO_DIGITS
 _MAX_LINKS, _MAX_TO_RUN = 2, 3
-_RUN, _SIZE, _BEFORE, _AFTER, _AHEAD = range(5)
+# The rows of `_find_runs`: a run with its exact counts and contents, with its rough size and
+# contents, and with its counts alone; the words around it; and for a word, the run that follows.
+_RUN, _SIZE, _LENGTH, _BEFORE, _AFTER, _AHEAD = range(6)
 
 
 def _read_signs(words: Words) -> Cells:
     def row(key: str) -> tuple[int, ...]:
-        is_old = key == "nineteen" or (key[-4:-2] == "19" and key[-2:].isdigit())
+        is_old = bool(_OLD_YEAR.search(key))
         traits = _LEADS_ON * (key in _BEFORE_EXAMPLES) + _IS_OLD * is_old
         return *read_sign(key), ord(key[:1] or " "), traits
 
@@ -72,7 +81,7 @@ def _describe(view: View, position: int, row: int) -> str:
     codes = view.once("runs", _find_runs, view)
     if row == _AHEAD:
         return f"word is shortly before {_describe_run(int(codes[row, position]))}"
-    if row in (_RUN, _SIZE):
+    if row in (_RUN, _SIZE, _LENGTH):
         return f"word is in {_describe_run(int(codes[_RUN, position]))}"
     step = 1 if row == _AFTER else -1
     while codes[_RUN, position]:
@@ -98,10 +107,11 @@ def _mark_runs(signs: Ints, words: Hashes, bounds: Ints, codes: Hashes) -> None:
                 continue
             end, n_digits, n_letters, contents = _read_run(signs, start, bounds[s, 1])
             run = _step(_DIGIT_STEPS, n_digits) + 32 * _step(_LETTER_STEPS, n_letters)
-            run += 1 + 256 * contents
-            size = _step(_SIZE_STEPS, n_digits + n_letters) + 16 * (n_digits == 0)
+            length, run = 1 + run, 1 + run + 256 * contents
+            size = _step(_SIZE_STEPS, n_digits + n_letters) + _NO_DIGITS * (n_digits == 0)
             for i in range(start, end):
                 codes[_RUN, i], codes[_SIZE, i] = run, 1 + size + 32 * contents
+                codes[_LENGTH, i] = length
                 codes[_BEFORE, i], codes[_AFTER, i] = words[start - 1], words[end]
             if n_digits + n_letters > 2:
                 for i in range(max(floor, start - _MAX_TO_RUN), start):
@@ -129,7 +139,8 @@ def _read_run(signs: Ints, start: int, limit: int) -> tuple[int, int, int, int]:
             n_digits += signs[i, _N_DIGITS] - (role == DIGIT and signs[i - 1, ROLE] == TENS)
             n_letters += signs[i, _N_LETTERS]
             contents |= _HAS_AMOUNT * (role == SCALE) | _HAS_DATE * (role == DATE)
-            contents |= _HAS_OLD_YEAR * (signs[i, _TRAITS] == _IS_OLD)
+            is_year = role != TEEN or signs[i + 1, ROLE] == TENS
+            contents |= _HAS_OLD_YEAR * (signs[i, _TRAITS] == _IS_OLD and is_year)
             if role == LETTER:
                 i = _skip_example(signs, i, limit)
             end, n_links = i + 1, 0
@@ -156,6 +167,7 @@ RUNS: Columns = {
     ),
     "run": _column(_RUN),
     "run_size": _column(_SIZE),
+    "run_length": _column(_LENGTH),
     "before_run": _column(_BEFORE),
     "after_run": _column(_AFTER),
     "run_ahead": _column(_AHEAD),
