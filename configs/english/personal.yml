@@ -128,6 +128,7 @@ rules:
     - "<my> <id_is><is> <id>(<end>| and <told>)"
     - "<lead>(I'm calling about|it's about|I'm chasing|please (cancel|check|close)|I can see|transfer {price} (to|from)|move it to) (<id_kind>|<id_kind> number) <id><end>"
     - "<my> (<national_is><is> (<national>|<national>|<four>)|<secret_is><is> <secret>|<pin_is><is> <pin>|<cvv_is><is> <cvv>|<expiry_is><is> <expiry>)(<end>| and <told>)"
+    - "<lead>(I'm|this is|it's|for) <name>(|,| born <birth>|, <id_kind> <id>|, on <phone>)( at| on| of| from|,| and) (<email>|<phone>|<address>)(<end>|( or| and|,| at) (<email>|[{phone2}]PHONE).)"
     - "<lead>(it|the card|my card|my (Visa|debit card)|that one|the card ending <card_end>) (expires|expires|expired|is valid until|runs out|is good through|is expiring) (in |on ||)<expiry><end>"
     - "<lead>(my|the|her) <secret_is><is> [{password}]ID_NUMBER<end>"
     - "<my> <birth_is><is> <birth>(<end>| and <told>)"
