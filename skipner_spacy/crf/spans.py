@@ -5,7 +5,7 @@ Spans are int64 rows of (start, end, label).
 
 import numpy as np
 
-from skipner_spacy.core.arrays import Bools, Floats, Ints
+from skipner_spacy.core.arrays import Bools, Floats, Ints, join_ranges
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.tags import BEGIN, INSIDE, LAST, UNIT
 from skipner_spacy.crf.lattice import Lattice, Transitions
@@ -23,6 +23,16 @@ def posterior_spans(lattice: Lattice) -> Ints:
     marginals[np.isneginf(lattice.scores)] = -np.inf
     free = Transitions(np.zeros_like(scheme.transition_mask), scheme)
     return viterbi_spans(Lattice(marginals, lattice.bounds, free))
+
+
+def covering_spans(lattice: Lattice, floor: float) -> Ints:
+    """Return the best spans that cover just the tokens whose chance of being in any is `floor` or
+    more."""
+    scores, (_, forward, backward, _) = lattice.scores.copy(), lattice.posterior()
+    places = join_ranges(*lattice.bounds.T)
+    is_covered = 1 - forward[places, 0] * backward[places, 0] >= floor - 1e-9
+    scores[places[is_covered], 0] = scores[places[~is_covered], 1:] = -np.inf
+    return viterbi_spans(Lattice(scores, lattice.bounds, lattice.transitions))
 
 
 def span_probabilities(lattice: Lattice, spans: Ints) -> Floats:

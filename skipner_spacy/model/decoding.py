@@ -9,6 +9,7 @@ import numpy as np
 from skipner_spacy.core.arrays import Floats, Ints
 from skipner_spacy.crf.lattice import Lattice
 from skipner_spacy.crf.spans import (
+    covering_spans,
     likely_spans,
     posterior_spans,
     span_probabilities,
@@ -33,6 +34,7 @@ class Reading(NamedTuple):
     # Where the written labels are not the CRF's: the probability of each for some spans, given
     # the CRF's label, [n_spans, n_written].
     shares: Callable[[Ints], Floats] | None
+    by_word: bool = False  # as in `Output`
 
 
 NO_SPANS = Spans(np.zeros((0, 3), dtype=np.int64), np.zeros(0))
@@ -56,6 +58,9 @@ class Output(NamedTuple):
     labels: list[str]
     parents: list[int]  # for each, the number of the CRF's label
     is_fine: bool
+    # Whether a threshold is for each word. A long number may be sure to be personal although no
+    # one span is likely, since its edges and its label are in doubt.
+    by_word: bool = False
 
     def crf_numbers(self, settings: Settings) -> dict[str, int]:
         """Return the CRF's number for each label, under its own name and as it is written."""
@@ -75,13 +80,16 @@ def best_spans(lattice: Lattice) -> Spans:
 
 def decode(reading: Reading, settings: Settings) -> Spans:
     """Return the spans that the settings choose."""
-    if settings.threshold is not None:
+    lattice, best, shares, by_word = reading
+    if settings.threshold is not None and not by_word:
         spans, probabilities = find_candidates(reading, settings.threshold)
         stays = without_overlaps(spans, probabilities)
         return Spans(spans[stays], probabilities[stays])
-    lattice, best, shares = reading
-    if best is None or settings.decoding != "viterbi":
-        spans = (viterbi_spans if settings.decoding == "viterbi" else posterior_spans)(lattice)
+    if best is None or settings.decoding != "viterbi" or settings.threshold is not None:
+        if settings.threshold is not None:
+            spans = covering_spans(lattice, settings.threshold)
+        else:
+            spans = (viterbi_spans if settings.decoding == "viterbi" else posterior_spans)(lattice)
         is_scored = settings.confidence_attr is not None
         best = Spans(
             spans,

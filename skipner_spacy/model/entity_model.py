@@ -175,9 +175,9 @@ class EntityModel:
             best = favour_repeats(lattice, view, self.labels, self.mention_bonus, table.speakers)
         if output.is_fine and self.classifier:
             shares = functools.partial(self.classifier.shares, view.tokens, self.labels)
-        elif output.labels != self.labels:
+        elif len(output.labels) < len(self.labels):
             shares = output.own_shares
-        return Reading(lattice, best, shares)
+        return Reading(lattice, best, shares, output.by_word)
 
     def explain(
         self, table: Table, span: Question, settings: Settings, output: Output

@@ -153,7 +153,7 @@ def explain_rows(case: Case, span: Question, settings: Settings) -> Explanation:
             if rival_number is not None and (first, last) == (start, end):
                 name = names[rival_number]
             rivals.append(f'"{" ".join(words[first:last])}" as {name}')
-    chosen = decode(Reading(lattice, None, reading.shares), settings).rows.tolist()
+    chosen = decode(reading._replace(lattice=lattice, best=None), settings).rows.tolist()
     return Explanation(
         span.text,
         names[number],

@@ -22,6 +22,7 @@ class Stage(NamedTuple):
     part: str | None  # `None` for the model itself, which finds names
     is_fine: bool = True
     only: tuple[str, ...] = ()  # if given, its other labels are not written
+    person: str = "PER"  # what its label PER is written as
 
 
 # Where two stages would mark one token, the earlier wins.
@@ -29,7 +30,7 @@ STAGES = {
     "names": [Stage(None, is_fine=False)],
     "ontonotes": [Stage(None), Stage("numbers")],
     "personal": [Stage("personal"), Stage(None, is_fine=False, only=("PER",))],
-    "all": [Stage("personal"), Stage(None), Stage("numbers")],
+    "all": [Stage("personal", person="PERSON"), Stage(None), Stage("numbers")],
 }
 
 
@@ -134,7 +135,9 @@ def _output(model: EntityModel, stage: Stage) -> Output:
         for fine in hierarchy.get(label, [label])
         if not stage.only or fine in stage.only
     ]
-    return Output([fine for fine, _ in pairs], [number for _, number in pairs], bool(hierarchy))
+    labels = [stage.person if fine == "PER" else fine for fine, _ in pairs]
+    parents = [number for _, number in pairs]
+    return Output(labels, parents, bool(hierarchy), by_word=stage.part == "personal")
 
 
 def _take(taken: Bools, spans: Spans) -> None:

@@ -305,6 +305,9 @@ class SkipNerCRF(Pipe):
     def _adopt(self, run: TrainingRun, settings: TrainingSettings, *, resume: bool) -> None:
         sources = [*(self._sources if resume else ()), *(settings.lexicons or ()), *settings.names]
         self._own, self._sources, self._run = run.model, tuple(dict.fromkeys(sources)), run
+        if self.name in self._nlp.component_names:
+            config = self._nlp.get_pipe_config(self.name)
+            config.update(saving.hide_folders(config))
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """Return the scorer's results, with the gold labels renamed by `label_map`."""
@@ -334,16 +337,18 @@ class SkipNerCRF(Pipe):
 
     def _to_files(self) -> saving.Files:
         """The shipped model is saved like any other, so that an upgrade cannot change it."""
+        old, new = (
+            settings | saving.hide_folders(settings)
+            for settings in (self._configured, self.settings.model_dump(mode="json"))
+        )
         state = saving.State(
             has_model=self._own is not None or self._is_english,
             has_catalogue=self.catalogue is not None,
             added_labels=self._added_labels,
-            sources=self._sources,
             changes={
-                key: (self._configured.get(key), value)
-                for key, value in self.settings.model_dump(mode="json").items()
-                if value != self._configured.get(key)
+                key: (old.get(key), value) for key, value in new.items() if value != old.get(key)
             },
+            **saving.hide_folders({"sources": self._sources}),
         )
         return saving.to_files(
             state, self.entity_model if state.has_model else None, self.catalogue

@@ -1,7 +1,7 @@
 """A saved component: the model's files, its catalogue and its state, in a folder or in bytes."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from skipner_spacy.model.model_files import model_from_files, model_to_files
 
 STATE_FILE = "component.json"
 CATALOGUE_FILE = "catalogue.npz"
+_PATH_KEYS = ("lexicons", "names", "pos", "wordnet", "sources")
 
 Files = dict[str, bytes]
 
@@ -36,6 +37,20 @@ class State(Checked):
 
 
 Saved = tuple[State, EntityModel | None, Catalogue | None]
+
+
+def hide_folders(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Return those of the settings that name files, with each absolute path as its last part.
+
+    A model holds a copy of each file, and a folder's name may tell whose calls it was trained on.
+    """
+
+    def hide(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return list(map(hide, value))
+        return Path(value).name if value and Path(value).is_absolute() else value
+
+    return {key: hide(settings[key]) for key in _PATH_KEYS if key in settings}
 
 
 def to_files(state: State, model: EntityModel | None, catalogue: Catalogue | None) -> Files:
