@@ -51,7 +51,7 @@ def build(
     ] = None,
     min_instances: Annotated[int, typer.Option(min=1, help="Smaller concepts are left out.")] = 100,
     min_count: Annotated[
-        int, typer.Option(min=1, help="Rarer words and phrases are left out.")
+        int, typer.Option(min=1, help="Words and names in fewer conversations are left out.")
     ] = 5,
     settings: SettingsOption = None,
     jobs: JobsOption = None,

@@ -50,6 +50,8 @@ def sources_of(recipe: Recipe) -> list[str]:
 def write_plans(recipe: Recipe, work: Path, track: Track) -> None:
     """A wrong path in the recipe fails before anything is fetched or written."""
     plans = {step: _plan(recipe, step) for step in _READS}
+    # It will hold copies of the user's text.
+    work.mkdir(mode=0o700, parents=True, exist_ok=True)
     for name in sources_of(recipe):
         fetch_source(name, downloads_folder(work), track)
     for step, plan in plans.items():
