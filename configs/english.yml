@@ -8,7 +8,7 @@ taxonomy: [dbpedia_types]
 tagger: ["ewt:train", "gum:train"]
 
 name_lists:
-  taxonomy: [given_names, surnames, world_names, cities, brands]
+  taxonomy: [given_names, surnames, world_names, cities, brands, addresses]
   labels: {given name: PER, surname: PER, city: LOC, brand: ORG}
   swaps: {GPE: city, ORG: brand}
   left_out: [configs/english/held-out-names.tsv]
@@ -129,3 +129,38 @@ parts:
       hierarchy:
         AMOUNT: [CARDINAL, ORDINAL, MONEY, PERCENT, QUANTITY]
         WHEN: [DATE, TIME]
+  personal:
+    train:
+      - data: configs/english/personal.yml
+        generate: 30000
+        asides: [self_dialogue, qmsum]
+        only: &personal [PER, ADDRESS, PHONE, EMAIL, BIRTH_DATE, CARD_NUMBER, ID_NUMBER]
+        vary: {disfluencies: 0.3}
+      - data: "multidogo:train"
+        label_map:
+          {name: PER, username: PER, address: ADDRESS, current_zipcode: ADDRESS,
+           new_zipcode: ADDRESS, email_address: EMAIL, phone_number: PHONE, phonenumber: PHONE,
+           card_number: CARD_NUMBER, ssn: ID_NUMBER, account_number: ID_NUMBER,
+           target_account_number: ID_NUMBER, account_id: ID_NUMBER, claimid: ID_NUMBER,
+           booking_confirmation_number: ID_NUMBER, policyid: ID_NUMBER, password: ID_NUMBER}
+        unknown: [current_city, new_city, company_name, item_code, order_number, police_notified]
+        only: *personal
+        vary: {numbers: 0.35}
+      - data: "evi:train"
+        label_map: {name: PER, postcode: ADDRESS, dob: BIRTH_DATE}
+        only: *personal
+        vary: {numbers: 0.3}
+      - data: sgd
+        words: 100000
+        label_map:
+          {phone_number: PHONE, address: ADDRESS, street_address: ADDRESS, venue_address: ADDRESS,
+           address_of_location: ADDRESS}
+        unknown: [destination, location, event_location, dentist_name, stylist_name]
+        only: *personal
+        vary: {numbers: 0.5}
+      # Ordinary talk, in which this part should find nothing.
+      - {data: self_dialogue, words: 150000, only: *personal, vary: {numbers: 0.6, disfluencies: 0.6}}
+      - {data: qmsum, words: 120000, only: *personal, vary: {numbers: 0.6}}
+      - {data: earnings22, words: 60000, only: *personal, vary: {numbers: 0.6}}
+      - {data: changelog, words: 100000, only: *personal, vary: {numbers: 0.6, disfluencies: 0.6}}
+    model: {features: personal, epochs: 4, min_count: 3, rho1: 0.3, learn_rate: 0.05}

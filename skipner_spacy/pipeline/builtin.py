@@ -16,7 +16,13 @@ _ONTONOTES = (
     *("GPE", "LOC", "FAC", "NORP", "WORK_OF_ART", "PRODUCT", "EVENT", "LANGUAGE", "LAW", "ORG"),
     *("PERSON", "CARDINAL", "ORDINAL", "MONEY", "PERCENT", "QUANTITY", "DATE", "TIME"),
 )
-LABELS = {"names": ("LOC", "MISC", "ORG", "PER"), "ontonotes": _ONTONOTES}
+_PERSONAL = ("ADDRESS", "BIRTH_DATE", "CARD_NUMBER", "EMAIL", "ID_NUMBER", "PHONE")
+LABELS = {
+    "names": ("LOC", "MISC", "ORG", "PER"),
+    "ontonotes": _ONTONOTES,
+    "personal": (*_PERSONAL, "PER"),
+    "all": (*_PERSONAL, *_ONTONOTES),
+}
 
 
 @functools.cache
