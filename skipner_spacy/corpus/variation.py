@@ -10,6 +10,7 @@ from skipner_spacy.spoken.saying import say_tokens
 
 _MAX_SWAPPED_CHUNKS = 30
 _TITLES = frozenset(["mr", "mrs", "ms", "miss", "dr", "doctor", "professor", "mister"])
+_PRONOUNS = frozenset(["he", "she", "him"])
 _FILLERS = ("uh", "uh", "um", "um", "er", "ah", "uh uh", "you know", "like", "I mean")
 _HESITATIONS = _FILLERS[:6]
 # Words as people run them together, by their full forms.
@@ -58,6 +59,31 @@ def swap_people(
         for turn in turns
         if len(turn) <= _MAX_SWAPPED_CHUNKS and any(c.label in PERSON_LABELS for c in turn)
     ]
+
+
+def name_pronouns(
+    turns: list[Turn],
+    label: str,
+    pool: NamePool,
+    tokenise: Callable[[str], list[str]],
+    random: Random,
+) -> list[Turn]:
+    """Return the short turns that say `he`, `she` or `him`, with a name in place of one.
+
+    Real talk has far more of these than of names, and so shows more of where a name can stand.
+    """
+    named = []
+    for turn in turns:
+        places = [
+            i for i, c in enumerate(turn) if c.label == "" and c.words[0].lower() in _PRONOUNS
+        ]
+        if places and len(turn) <= _MAX_SWAPPED_CHUNKS:
+            place = random.choice(places)
+            name = (
+                pool.full_name(random) if random.random() < 0.3 else pool.draw(GIVEN_NAME, random)
+            )
+            named.append([*turn[:place], Chunk(tokenise(name), label), *turn[place + 1 :]])
+    return named
 
 
 def swap_others(

@@ -32,7 +32,7 @@ from skipner_spacy.project.datasets import (
     read_text_source,
 )
 from skipner_spacy.project.plans import downloads_folder
-from skipner_spacy.project.recipe import Labelled, NameLists, Taxonomy, Variation, source_name
+from skipner_spacy.project.recipe import Labelled, NameLists, Taxonomy, source_name
 
 _WORDS_PER_RUN = 300
 # Asides come from so many words of each source.
@@ -58,7 +58,7 @@ class EntryReader:
             docs = [
                 varied
                 for doc in _sample(self._docs(entry, random), entry.words, len, random)
-                for varied in self._vary(_relabel(doc, entry), entry.vary, random)
+                for varied in self._vary(_relabel(doc, entry), entry, random)
             ]
             marked = entry.only if entry.marked_labels is None else entry.marked_labels
             for doc in docs:
@@ -109,9 +109,10 @@ class EntryReader:
         runs = (run for source in sources for run in self._runs(source, _ASIDE_WORDS, random))
         return find_clauses(passage.text for run in runs for passage in run)
 
-    def _vary(self, doc: Doc, shares: Variation, random: Random) -> Iterator[Doc]:
+    def _vary(self, doc: Doc, entry: Labelled, random: Random) -> Iterator[Doc]:
         """Yield the doc, perhaps rewritten, and perhaps some of its turns with other names."""
-        swaps, swaps_others, says, stumbles = lots = [random.random() < x for _, x in shares]
+        lots = [random.random() < share for _, share in entry.vary]
+        swaps, names_pronouns, swaps_others, says, stumbles = lots
         if not any(lots):
             yield doc
             return
@@ -121,6 +122,9 @@ class EntryReader:
         if stumbles:
             turns = [variation.add_disfluencies(turn, random) for turn in turns]
         swapped = variation.swap_people(turns, self._pool, self._tokenise, random) if swaps else []
+        if names_pronouns:
+            label = "PERSON" if "PERSON" in (entry.only or ()) else "PER"
+            swapped += variation.name_pronouns(turns, label, self._pool, self._tokenise, random)
         if swaps_others:
             concepts = self.name_lists.swaps
             swapped += variation.swap_others(turns, concepts, self._pool, self._tokenise, random)

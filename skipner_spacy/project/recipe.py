@@ -42,6 +42,7 @@ class Variation(Checked):
     """The share of an entry's docs that are rewritten in each way."""
 
     people: _Share = 0.0
+    pronouns: _Share = 0.0
     names: _Share = 0.0
     numbers: _Share = 0.0
     disfluencies: _Share = 0.0
