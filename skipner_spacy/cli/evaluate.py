@@ -10,6 +10,7 @@ from rich.table import Table
 
 from skipner_spacy.cli.console import PlainConsole, show, track
 from skipner_spacy.cli.options import (
+    CatalogueOption,
     LabelMapOption,
     LabelSetOption,
     ModelOption,
@@ -25,6 +26,7 @@ def evaluate(
     data: Annotated[Path, typer.Argument(help="A labelled file, or a folder of them.")],
     model: ModelOption = None,
     label_set: LabelSetOption = None,
+    catalogue: CatalogueOption = None,
     speech: SpeechOption = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
     errors: Annotated[bool, typer.Option("--errors", help="List the errors in context.")] = False,
@@ -45,7 +47,7 @@ def evaluate(
 
     labels = parse_label_map(label_map)
     nlp = load_pipeline(model)
-    configure(nlp, {"label_set": label_set and label_set.value})
+    configure(nlp, {"label_set": label_set and label_set.value, "catalogue": catalogue})
     docs = read_labelled(data, nlp, label_map=labels)
     if speech:
         docs = [speech_form(doc) for doc in docs]

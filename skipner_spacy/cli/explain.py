@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from skipner_spacy.cli.console import show
-from skipner_spacy.cli.options import LabelSetOption, ModelOption
+from skipner_spacy.cli.options import CatalogueOption, LabelSetOption, ModelOption
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
@@ -27,6 +27,7 @@ def explain(
     top: Annotated[int, typer.Option(min=1, help="How many features to show on each side.")] = 8,
     model: ModelOption = None,
     label_set: LabelSetOption = None,
+    catalogue: CatalogueOption = None,
 ) -> None:
     """Show the features for and against an entity."""
     from spacy.tokens import Span
@@ -35,7 +36,7 @@ def explain(
     from skipner_spacy.pipeline.loading import find_pipe, load_pipeline
 
     nlp = load_pipeline(model)
-    configure(nlp, {"label_set": label_set and label_set.value})
+    configure(nlp, {"label_set": label_set and label_set.value, "catalogue": catalogue})
     pipe, doc = find_pipe(nlp), nlp(text)
     spans = _find(doc, span) if span else [ent for ent in doc.ents if ent.label_ in pipe.labels]
     if not spans:

@@ -26,6 +26,9 @@ LabelSetOption = Annotated[
     LabelSet | None,
     typer.Option(help="The kinds of entity to find.", show_default="the model's own setting"),
 ]
+CatalogueOption = Annotated[
+    str | None, typer.Option(metavar="FILE", help="A list or CSV of your own names to find.")
+]
 ModelOption = Annotated[
     str | None,
     typer.Option(

@@ -64,7 +64,7 @@ def redact(
     threshold: Annotated[
         float | None,
         typer.Option(
-            min=0.001, max=1, help="The confidence that an item needs. Lower removes more."
+            min=0.001, max=1, help="The confidence that a word needs. Lower removes more."
         ),
     ] = None,
     log: Annotated[
@@ -72,6 +72,10 @@ def redact(
         typer.Option(help="A JSONL file for the label, place and time of each removal."),
     ] = None,
     model: ModelOption = None,
+    catalogue: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="A list or CSV of your own names to remove too."),
+    ] = None,
     n_process: transcripts.ProcessesOption = 1,
     input_format: transcripts.InputFormatOption = None,
     encoding: transcripts.EncodingOption = None,
@@ -91,7 +95,9 @@ def redact(
 
     policy = Policy.from_options(style.value, also or (), keep or ())
     reading = transcripts.parse_reading(context)
-    job = RedactionJob(policy, model, threshold, reading, tuple(keep_column or ()), bool(log))
+    job = RedactionJob(
+        policy, model, threshold, reading, tuple(keep_column or ()), bool(log), catalogue
+    )
     copies = plan_copies(paths, output, log, any_suffix=bool(input_format))
     files = list(copies)
     counts: Counter[str] = Counter()

@@ -12,7 +12,12 @@ import typer
 
 from skipner_spacy.cli import transcript_options as transcripts
 from skipner_spacy.cli.console import console, track
-from skipner_spacy.cli.options import LabelSetOption, ModelOption, check_uncompressed
+from skipner_spacy.cli.options import (
+    CatalogueOption,
+    LabelSetOption,
+    ModelOption,
+    check_uncompressed,
+)
 from skipner_spacy.cli.outputs import check_apart, open_output
 from skipner_spacy.core.garbage import pausing_gc
 from skipner_spacy.core.progress import quietly
@@ -41,6 +46,7 @@ def tag(
     ],
     model: ModelOption = None,
     label_set: LabelSetOption = None,
+    catalogue: CatalogueOption = None,
     format: Annotated[
         Format | None,
         typer.Option(
@@ -86,7 +92,11 @@ def tag(
     is_live = any(map(is_pipe, files)) and (output is None or output.is_fifo())
     colour = to_terminal and not os.environ.get("NO_COLOR")
     writer = get_writer(format, colour=colour, is_live=is_live)
-    settings = {"threshold": threshold, "label_set": label_set and label_set.value}
+    settings = {
+        "threshold": threshold,
+        "label_set": label_set and label_set.value,
+        "catalogue": catalogue,
+    }
     job = Job(writer, model, settings, reading, is_live=is_live and writer.streams)
     summary = Summary()
 

@@ -23,5 +23,8 @@ def configure(nlp: Language, options: Mapping[str, Any]) -> list[Any]:
                 f"Leave out --{name.replace('_', '-')}."
             )
         for pipe in pipes if value is not None else ():
-            pipe.cfg[name] = value
+            if name == "catalogue":
+                pipe.set_catalogue(value)  # A saved model may hold an older copy of that file.
+            else:
+                pipe.cfg[name] = value
     return pipes

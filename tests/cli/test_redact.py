@@ -220,3 +220,19 @@ def test_scratch_is_private_and_goes_on_sigterm(command, tmp_path):
         process.send_signal(signal.SIGTERM)
         assert process.wait() == 128 + signal.SIGTERM
     assert list(tmp_path.rglob("*")) == [scratch]
+
+
+def test_a_catalogue_only_adds_to_what_is_removed(redact, monkeypatch):
+    def load_crf(model):
+        crf = spacy.blank("en")
+        crf.add_pipe("skipner_crf")
+        return crf
+
+    monkeypatch.setattr(policy, "load_pipeline", load_crf)
+    Path("names.csv").write_text(
+        "name,label\nSarah Johnson,GADGET\nBluefinch,\nTravel Wallet,GADGET"
+    )
+    Path("a.txt").write_text("my name is sarah johnson and we use travel wallet for bluefinch")
+    options = ["a.txt", "--model", "crf", "--catalogue", "names.csv"]
+    assert redact(*options).stdout == "my name is [PER_1] and we use travel wallet for [PER_2]\n"
+    assert "wallet" not in redact(*options, "--also", "GADGET").stdout

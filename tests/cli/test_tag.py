@@ -452,3 +452,16 @@ def test_a_closed_pipe_is_a_quiet_stop(model, tmp_path):
         process.stdout.close()
         assert b"Error" not in process.stderr.read()
     assert process.returncode == 0
+
+
+def test_a_catalogue_gives_its_label_id_and_name(tmp_path):
+    (tmp_path / "a.csv").write_text("name,label,id\nPayBridge,PRODUCT,p1")
+    option = ["--catalogue", str(tmp_path / "a.csv")]
+    (row,) = rows(CliRunner().invoke(app, ["tag", "-", *option], input="we pay with pay bridge"))
+    assert [row[key] for key in ("label", "id", "entity")] == ["PRODUCT", "p1", "PayBridge"]
+    assert "PayBridge" in CliRunner().invoke(app, ["explain", "we use paybridge", *option]).stdout
+
+
+def test_a_short_foreign_text_on_a_pipe_gives_no_rows(tag):
+    result = tag("-", input="gracias por llamar desde paris, ahora estoy buscando su cuenta")
+    assert (result.stdout, result.exit_code) == ("", 1)

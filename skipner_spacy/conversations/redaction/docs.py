@@ -9,11 +9,13 @@ from spacy.tokens import Doc
 
 from skipner_spacy.conversations.context import register_extensions
 from skipner_spacy.conversations.history import find_history
-from skipner_spacy.conversations.redaction.policy import PERSONAL, Policy, load_finder
+from skipner_spacy.conversations.redaction.policy import Policy, load_finder
 from skipner_spacy.conversations.redaction.redactor import Redactor, apply_removals, list_found
 from skipner_spacy.core.conventions import MEMORY, SPEAKERS
 from skipner_spacy.features.memory import Memory
 from skipner_spacy.pipeline.builtin import LANGUAGE
+
+_shipped_finder = lru_cache(maxsize=8)(load_finder)
 
 
 def redact(
@@ -37,7 +39,7 @@ def redact(
     register_extensions()
     policy = Policy.from_options(style, also, keep)
     is_searched = search and doc.vocab.lang == LANGUAGE
-    finder = _shipped_finder(policy.labels <= PERSONAL, threshold) if is_searched else None
+    finder = _shipped_finder(policy.labels, threshold) if is_searched else None
     state = _State(Redactor(policy), finder)
     if live := find_history(doc):
         history, number = live
@@ -49,11 +51,6 @@ def redact(
     found = state.redactor.noted(start_char, len(text))
     state.redactor.drop(start_char + len(text))
     return apply_removals(text, state.redactor.redact_talk(text, found))
-
-
-@lru_cache(maxsize=8)
-def _shipped_finder(is_personal: bool, threshold: float | None) -> Language:
-    return load_finder(None, threshold, is_personal=is_personal)
 
 
 @dataclass

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TextIO, cast
 
 from skipner_spacy.conversations.outcomes import Outcome, Work, run_files
 from skipner_spacy.conversations.redaction.copies import FileRedactor, Log
-from skipner_spacy.conversations.redaction.policy import PERSONAL, Policy, check_labels, load_finder
+from skipner_spacy.conversations.redaction.policy import Policy, check_labels, load_finder
 from skipner_spacy.conversations.sources import Reading
 from skipner_spacy.conversations.tagging import FileTagger
 from skipner_spacy.core.garbage import pausing_gc
@@ -39,6 +39,7 @@ class RedactionJob:
     reading: Reading = field(default_factory=Reading)
     keep_columns: tuple[str, ...] = ()
     keeps_log: bool = False
+    catalogue: str | None = None
 
 
 class LogPart(NamedTuple):
@@ -63,7 +64,7 @@ def redact_live(path: Path, job: RedactionJob, out: TextIO, log: Callable[[str],
 
 def _load_tagger(job: RedactionJob) -> FileTagger:
     with pausing_gc():
-        nlp = load_finder(job.model, job.threshold, is_personal=job.policy.labels <= PERSONAL)
+        nlp = load_finder(job.policy.labels, job.threshold, job.model, job.catalogue)
         check_labels(nlp, job.policy)
     return FileTagger(nlp, job.reading)
 

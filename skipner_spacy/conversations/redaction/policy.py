@@ -4,12 +4,14 @@ import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 from spacy.language import Language
 
 from skipner_spacy.conversations.context import register_extensions
 from skipner_spacy.conversations.redaction.repeats import PERSON
 from skipner_spacy.conversations.settings import configure
+from skipner_spacy.pipeline.builtin import LABELS
 from skipner_spacy.pipeline.grouping import PERSON_LABELS
 from skipner_spacy.pipeline.loading import load_pipeline
 
@@ -52,21 +54,43 @@ class Policy:
         return cls(frozenset((PERSONAL | added) - kept), style)
 
 
-def load_finder(model: str | None, threshold: float | None, *, is_personal: bool) -> Language:
-    """Return a pipeline that leans towards finding: the personal labels, or else all."""
+def load_finder(
+    labels: frozenset[str],
+    threshold: float | None,
+    model: str | None = None,
+    catalogue: str | None = None,
+) -> Language:
+    """Return a pipeline that is set to find some labels, and leans towards finding."""
     register_extensions()
     nlp = load_pipeline(model)
-    for pipe in configure(nlp, {"threshold": threshold}):
+    needs_all = not (labels - PERSONAL).isdisjoint(LABELS["ontonotes"])
+    for pipe in configure(nlp, {"threshold": threshold, "catalogue": catalogue}):
         pipe.cfg["threshold"] = threshold or min(pipe.cfg["threshold"] or 1, THRESHOLD)
+        _narrow_catalogue(pipe, labels, is_asked=catalogue is not None)
         own = pipe.cfg["label_set"]
         try:
-            pipe.cfg["label_set"] = "personal" if is_personal else "all"
+            pipe.cfg["label_set"] = "all" if needs_all else "personal"
             nlp("hello")
         except ValueError:
             if model is None:
                 raise
             pipe.cfg["label_set"] = own  # A model that a user trained has labels of its own.
     return nlp
+
+
+def _narrow_catalogue(pipe: Any, labels: frozenset[str], *, is_asked: bool) -> None:
+    """Keep only the names to remove. A product called Jordan must not hide a caller's name."""
+    if (listed := pipe.catalogue) is None:
+        return
+    renamed = pipe.cfg["label_map"]
+    entries = [entry._replace(label=entry.label or PERSON) for entry in listed.entries]
+    entries = [e for e in entries if plain_label(renamed.get(e.label) or e.label) in labels]
+    pipe.set_catalogue(type(listed)(entries, listed.source) if entries else None)
+    if is_asked and not entries:
+        warnings.warn(
+            f"{listed.source} has no name with a label that is removed. Give --also LABEL.",
+            stacklevel=2,
+        )
 
 
 def check_labels(nlp: Language, policy: Policy) -> None:
