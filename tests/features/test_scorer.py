@@ -1,3 +1,4 @@
+import itertools
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -21,7 +22,9 @@ def model(request, lexicon, make_tokens):
     random = np.random.default_rng(0)
     resources = Resources({"lexicon": lexicon})
     extractor = Extractor(PRESETS[request.param].templates(resources), resources.columns())
-    words = [*lexicon.words, *map(str.title, lexicon.words), ".", *(f"x{n}" for n in range(150))]
+    # They have no digits, since training reads long numbers in disguise.
+    unknown = ["".join(letters) for letters in itertools.product("vwxyz", repeat=3)]
+    words = [*lexicon.words, *map(str.title, lexicon.words), ".", *unknown]
     texts = [
         make_tokens([random.choice(words, n).tolist() for n in (size, 1, 4)], extractor.reach)
         for size in random.choice([3, 10, 80], 30)

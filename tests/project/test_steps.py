@@ -38,7 +38,7 @@ RECIPE = {
     "min_instances": 2,
     "teacher": {"train": ["teacher.conll"]},
     "baseline": {"features": "baseline"},
-    "counts": {"min_count": 2},
+    "counts": {"min_count": 2, "count_by": "mentions"},
     "model": {"names": ["staff.txt"]},
 }
 
