@@ -195,8 +195,8 @@ def _find_keys(
                 break
             if is_suspect[i]:
                 has_suspect, stop = True, i + _MAX_PLAIN_TOKENS
-            end = places[i, 1]
-            if traits[types[i], KIND] >= MARK or end - first < shortest + 1 - 2 * has_suspect:
+            end, fewest = places[i, 1], shortest - 1 if has_suspect else shortest + (i > start)
+            if traits[types[i], KIND] >= MARK or end - first < fewest:
                 continue
             for deleted in range(first if has_suspect and end - first > shortest else end, end + 1):
                 key = _key(prefixes, first, end, deleted)
