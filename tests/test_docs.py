@@ -31,7 +31,7 @@ from skipner_spacy.pipeline.component import SkipNerCRF
 ROOT = Path(__file__).parents[1]
 APPS = {"skipner": app, "spacy": spacy_app}
 EXAMPLE = re.compile(r"^```(python|bash)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.M | re.S)
-OTHERS_PACKAGES = ["en_core_web_sm", "presidio_analyzer"]
+OTHERS_PACKAGES = ["en_core_web_sm", "presidio_analyzer", "duckdb"]
 PAGES = ["README.md", "CONTRIBUTING.md", *sorted(f"docs/{p.name}" for p in ROOT.glob("docs/*.md"))]
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
@@ -75,6 +75,7 @@ def checkout(tmp_path, monkeypatch):
         ("docs/replacing-ner.md", True),
         ("docs/live.md", False),
         ("docs/catalogue.md", True),
+        ("docs/analysis.md", True),
     ],
 )
 def test_the_examples_run_and_print_what_the_page_shows(checkout, capsys, page, runs_commands):
