@@ -20,7 +20,7 @@ MIN_TERM_CHARS = 6
 class Catalogue:
     """Names to look for. It is never changed, and its index is built on first use.
 
-    `source` is the path that it was read from, as the setting gave it.
+    `source` is the value of the setting `catalogue` that stands for it.
     """
 
     def __init__(self, entries: Sequence[Entry], source: str) -> None:

@@ -25,29 +25,29 @@ class Feature(NamedTuple):
 
 
 FEATURES = {
-    "bias": Feature("any such match", -3.0, -8.3),
+    "bias": Feature("any such match", -3.0, -7.13),
     "term": Feature("it is listed as a term, in lower case", 10.0, 0.0),
     "size": Feature("the size of the catalogue", 0.0, -0.6),
-    "length": Feature("the length of the name", 0.0, 2.81),
-    "letters": Feature("the letters that differ", 0.0, -3.68),
-    "sounds": Feature("the sounds that differ", 0.0, -4.12),
-    "edits": Feature("the number of edits", 0.0, -0.92),
+    "length": Feature("the length of the name", 0.0, 2.67),
+    "letters": Feature("the letters that differ", 0.0, -3.82),
+    "sounds": Feature("the sounds that differ", 0.0, -4.06),
+    "edits": Feature("the number of edits", 0.0, -0.84),
     "first": Feature("the first sound differs", 0.0, -1.35),
-    "shorter": Feature("the words are shorter than the name", 0.0, -5.43),
-    "ending": Feature("only the ending differs", 0.0, -2.11),
-    "split": Feature("there are more words than in the name", -0.8, 0.79),
-    "stop": Feature("there is punctuation among the words", -2.5, -0.15),
-    "rarity": Feature("how rare the words are", 0.3, 0.28),
-    "capitals": Feature("how often the words have capitals", 2.5, 1.28),
-    "word_error": Feature("the share of a word that differs", 0.0, -0.78),
-    "unknown": Feature("the words that differ are unknown", 0.0, 0.49),
-    "familiar": Feature("the listed name is in common words", 0.0, -0.22),
-    "not_name": Feature("the CRF reads ordinary words here", -0.45, -0.05),
-    "name": Feature("the CRF reads a name here", 0.45, 0.06),
-    "part": Feature("the CRF reads a longer name here", -0.3, -0.07),
-    "person": Feature("the CRF reads a longer name of a person", -1.5, -0.46),
-    "same": Feature("the same words are a better match elsewhere", 1.5, 2.03),
-    "others": Feature("the name is mentioned elsewhere, in other words", 1.5, 2.09),
+    "shorter": Feature("the words are shorter than the name", 0.0, -5.47),
+    "ending": Feature("only the ending differs", 0.0, -2.0),
+    "split": Feature("there are more words than in the name", -0.5, 0.87),
+    "stop": Feature("there is punctuation among the words", -2.5, -0.19),
+    "rarity": Feature("how rare the words are", 0.3, 0.26),
+    "capitals": Feature("how often the words have capitals", 2.5, 0.84),
+    "word_error": Feature("the share of a word that differs", 0.0, -0.89),
+    "unknown": Feature("the words that differ are unknown", 0.0, 0.69),
+    "familiar": Feature("the listed name is in common words", 0.0, -0.19),
+    "not_name": Feature("the CRF reads ordinary words here", -0.45, -0.12),
+    "name": Feature("the CRF reads a name here", 0.45, 0.03),
+    "part": Feature("the CRF reads a longer name here", -0.3, -0.19),
+    "person": Feature("the CRF reads a longer name of a person", -1.5, -0.47),
+    "same": Feature("the same words are a better match elsewhere", 1.5, 3.14),
+    "others": Feature("the name is mentioned elsewhere, in other words", 1.5, 2.01),
 }
 WEIGHTS = np.array([[feature.exact, feature.near] for feature in FEATURES.values()]).T
 (
@@ -160,7 +160,7 @@ def _describe(
         features[k, _WORD_ERROR] = distances[k, 1] / n_wrong_letters
         features[k, _UNKNOWN] = commonest == UNKNOWN_RARITY
         features[k, _FAMILIAR] = max(14 - rarities[k], 0)
-        features[k, _NOT_NAME] = min(max(-max(own, longer), 0), 12)
+        features[k, _NOT_NAME] = min(max(-own, 0), 12)
         features[k, _NAME] = min(max(own, 0), 6)
         is_person = person >= 0 and max(odds[1, k, person], odds[2, k, person]) == longer
         features[k, _PERSON if is_person else _PART] = gain

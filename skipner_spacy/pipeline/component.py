@@ -117,7 +117,8 @@ class SkipNerCRF(Pipe):
     def set_catalogue(self, catalogue: str | Path | Catalogue | None) -> None:
         """Read a catalogue now, even if an earlier copy of that file is held, and use it."""
         if isinstance(catalogue, str | Path):
-            catalogue = Catalogue.read(catalogue)
+            # The folder is no longer needed, and its name may tell whose catalogue this is.
+            catalogue = Catalogue(Catalogue.read(catalogue).entries, Path(catalogue).name)
         self._catalogue, self.cfg["catalogue"] = catalogue, catalogue and catalogue.source
 
     @property

@@ -106,6 +106,16 @@ def test_a_saved_copy_is_used_until_a_file_is_read_again(load, write, linked, tm
     assert linked(spacy.load(tmp_path / "saved")(TEXT)) == []
 
 
+def test_set_catalogue_saves_no_folder(write, linked, tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("skipner_crf").set_catalogue(write("name,id\nChicago,town"))
+    nlp.to_disk(tmp_path / "saved")
+    loaded = spacy.load(tmp_path / "saved")
+    assert loaded.get_pipe("skipner_crf").catalogue.source == "products.csv"
+    assert not any(tmp_path.name.encode() in x.read_bytes() for x in tmp_path.glob("saved/**/*.*"))
+    assert linked(loaded(TEXT)) == [("chicago", "town")]
+
+
 def test_a_missing_file_is_reported_before_anything_is_tagged_or_saved():
     nlp = spacy.blank("en")
     pipe = nlp.add_pipe("skipner_crf", config={"catalogue": "gone.csv"})

@@ -47,6 +47,7 @@ def test_a_name_is_found_as_a_recogniser_writes_it(load, linked, frame, said, ex
     [
         "that is a fair price",
         "to be fair it works",
+        "we went to the state fair",
         "i can't afford it",
         "our sales forecast is up",
         "president gerald ford said so",
