@@ -18,7 +18,7 @@ COUNTRIES = {
     "Costa_Rica": "Costa_Rican",
 }
 # Like nationalities in all but their category: each is given a capital and a landform.
-TERRAINS = "Alpine Arcadian Attic Baltic Dorian Jovian Pennine Saharan Pluvian"
+TERRAINS = "Alpine Arcadian Attic Baltic Dorian Ionian Iberian Saharan Pluvian"
 KINDS = {
     ("n", "food"): "bread soup rice jam cheese pie stew salad turkey goose ice_cream",
     ("n", "firm"): "shop mill lender insurer brewery bakery dairy airline press",

@@ -11,8 +11,9 @@ from skipner_spacy.pipeline.assembly import new_model
 from skipner_spacy.pipeline.tables import table_for
 
 VOCAB = spacy.blank("xx").vocab
+# No word here begins in p- or ends in -vian, so spelling does not tell what `peruvian` is.
 SEEN = ["chadian", "fijian", "iraqi", "japanese", "kenyan", "maltese", "nepali", "welsh"]
-OTHERS = ["alpine", "arcadian", "attic", "baltic", "dorian", "jovian", "pennine", "saharan", "odd"]
+OTHERS = ["alpine", "arcadian", "attic", "baltic", "dorian", "ionian", "iberian", "saharan", "odd"]
 
 
 @pytest.fixture(scope="module")
@@ -165,26 +166,21 @@ def nationalities(tagged):
 
 
 @pytest.mark.parametrize(
-    ("settings", "tells_them_apart"),
+    ("settings", "expected"),
     [
-        ({}, True),
-        ({"features": "default", "semantics": True}, True),
-        ({"trainer": "crfsuite"}, True),
-        ({"features": "standard"}, False),
+        ({}, ["peruvian"]),
+        ({"features": "default", "semantics": True}, ["peruvian"]),
+        ({"trainer": "crfsuite"}, ["peruvian"]),
+        ({"features": "standard"}, []),
     ],
 )
 def test_an_unseen_nationality_behaves_like_seen_ones(
-    wordnet, tagged, nationalities, settings, tells_them_apart
+    wordnet, tagged, nationalities, settings, expected
 ):
-    nlp, pipe = semantic(wordnet, spans_key="likely", spans_threshold=0.001, **settings)
+    nlp, pipe = semantic(wordnet, **settings)
     pipe.fit(nationalities(nlp))
-
-    def chance(word):
-        doc = pipe(tagged(nlp.vocab, f"the/DT {word}/JJ team/NN"))
-        scored = zip(doc.spans["likely"], doc.spans["likely"].attrs["scores"], strict=True)
-        return sum(score for span, score in scored if span.text == word)
-
-    assert (chance("peruvian") > 0.1 + 3 * chance("pluvian")) == tells_them_apart
+    docs = (tagged(nlp.vocab, f"the/DT {word}/JJ team/NN") for word in ("peruvian", "pluvian"))
+    assert [ent.text for doc in map(pipe, docs) for ent in doc.ents] == expected
 
 
 def test_a_saved_model_tags_explains_and_resumes_without_wordnet(
