@@ -29,7 +29,7 @@ from skipner_spacy.pipeline.upstream import read_pos
 
 WORDS = ["we", "met", "ann", "in", "new", "york"]
 TAGS = ["PRP", "VBD", "NNP", "IN", "JJ", "NNP"]
-ENTS = ["O", "O", "B-PER", "O", "B-LOC", "I-LOC"]
+ENTS = ["O", "O", "B-PER", "O", "B-GPE", "I-GPE"]
 ODD_VALUES = [
     *(None, True, 0, -1, 2, 14, -14, 10**30, 0.5, float("inf"), float("nan"), [], [[]], {}),
     *("", "\ud800", "plain", "BIO", "word", "pos", "pieces", "lexicon.vector", "names.name"),
@@ -92,15 +92,19 @@ def build_files(folder):
         "pos": str(folder / "pos.npz"),
         "semantics": True,
         "learn_rate": 0.5,
+        "hierarchy": {"LOC": ["GPE", "FAC"], "PER": ["PERSON"]},
     }
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(assembly, "_open_network", lambda _: small_network())
         pipe = nlp.add_pipe("skipner_crf", config=config).fit(docs)
+    part = spacy.blank("en").add_pipe("skipner_crf", config={"features": "numbers"})
+    pipe.entity_model.parts = {"numbers": part.fit(docs, lexicons=[]).entity_model}
     return srsly.msgpack_loads(pipe.to_bytes())
 
 
 def kind_of(name):
     kinds = {"model": "ENTITY_MODEL", "tagger": "POS_TAGGER", "names": "NAME_LIST"}
+    kinds |= {"classifier": "SPAN_CLASSIFIER", "numbers.model": "ENTITY_MODEL"}
     stem = name.removesuffix(".npz")
     return getattr(file_formats, kinds.get(stem, stem.upper()))
 
@@ -112,7 +116,9 @@ def files(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def pipe():
-    return spacy.blank("en").add_pipe("skipner_crf", config={"spans_key": "all"})
+    return spacy.blank("en").add_pipe(
+        "skipner_crf", config={"spans_key": "all", "label_set": "ontonotes"}
+    )
 
 
 def altered(files, name, change):
@@ -175,12 +181,14 @@ def damage(choose, header, arrays):
 
 
 def test_the_model_works_as_it_is(files, pipe):
-    assert len(files) == 6
+    assert len(files) == 8
     pipe.from_bytes(altered(files, "lexicon.npz", lambda *_: None))
-    assert use(pipe) == [("ann", "PER"), ("new york", "LOC")]
+    assert use(pipe) == [("ann", "PERSON"), ("new york", "GPE")]
 
 
-@pytest.mark.parametrize("name", ["model", "tagger", "lexicon", "names", "wordnet"])
+@pytest.mark.parametrize(
+    "name", ["model", "tagger", "lexicon", "names", "wordnet", "classifier", "numbers.model"]
+)
 @settings(max_examples=60)
 @given(seed=st.integers(0, 2**32))
 def test_a_file_with_one_thing_wrong_is_refused_or_works(files, pipe, name, seed):

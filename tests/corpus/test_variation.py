@@ -10,7 +10,13 @@ from hypothesis import strategies as st
 from skipner_spacy.corpus.name_pool import NamePool
 from skipner_spacy.corpus.templates import Templates, generate, read_templates
 from skipner_spacy.corpus.turns import Chunk, doc_to_turns, turns_to_doc
-from skipner_spacy.corpus.variation import add_disfluencies, say_numbers, swap_others, swap_people
+from skipner_spacy.corpus.variation import (
+    add_disfluencies,
+    name_pronouns,
+    say_numbers,
+    swap_others,
+    swap_people,
+)
 
 NLP = spacy.blank("en")
 PAIRS = [("Ines", "given name"), ("Otto", "given name"), ("Varga", "surname")]
@@ -59,6 +65,12 @@ def test_only_people_are_swapped_and_never_for_a_name_that_is_left_out():
     assert len(swapped) == 300 and {str(turn[::2]) for turn in swapped} == {str(turns[0][::2])}
     names = {" ".join(turn[1].words) for turn in swapped}
     assert {"Ines", "Li", "Varga"} < names and not {"Otto", "Bo"} & names
+
+
+def test_a_name_takes_the_place_of_a_pronoun_that_is_in_no_entity():
+    turn = [Chunk(["Ask"]), Chunk(["him"]), Chunk(["He"], "ORG")]
+    (named,) = name_pronouns([turn, turn[::2]], "PER", POOL, str.split, Random(0))
+    assert named[::2] == turn[::2] and named[1].label == "PER" and named[1].words != ["him"]
 
 
 def test_other_names_are_swapped_for_those_of_their_concept():

@@ -6,6 +6,7 @@ from spacy.vocab import Vocab
 from skipner_spacy.core.conventions import BREAK, MARKED_LABELS
 from skipner_spacy.formats.corpus.treebank import Word
 from skipner_spacy.project import datasets as corpora
+from skipner_spacy.project.datasets.earnings import read_outputs
 from skipner_spacy.project.datasets.gum import tag_names
 from skipner_spacy.project.fetch import SOURCES
 
@@ -249,3 +250,79 @@ def test_addresses_give_streets_without_their_numbers(publish, tmp_path):
     addresses = [{"address1": "12 Elm Row"}, {"address1": "Route Nine"}]
     publish("addresses", {"addresses-us-all.json": json.dumps({"addresses": addresses})})
     assert list(corpora.read_taxonomy_source("addresses", tmp_path)) == [("Elm Row", "street")]
+
+
+def test_earnings_calls_are_read_by_turn_and_eval_10_is_held_out(texts, tmp_path):
+    def call(*rows):
+        return "\n".join(["token|speaker|ts|punctuation", *rows])
+
+    said = call("Thanks|1||,", "<inaudible>|1||", "all|1||.", '"Hi*|2||')
+    files = {
+        "earnings21/eval10-file-metadata.csv": "file_id,company\n7,Acme\n",
+        "earnings21/transcripts/nlp_references/7.nlp": call("Held|1||"),
+        "earnings21/transcripts/nlp_references/8.nlp": said,
+        "earnings21/output/google/7.nlp": call("helped|1||"),
+    }
+    assert texts("earnings21", files) == [["Thanks, all.", '"Hi']]
+    assert read_outputs("google", tmp_path, is_test=True) == {"7": ["helped"]}
+
+
+def test_meetings_lose_their_marks(texts):
+    turns = [{"speaker": "A", "content": "{vocalsound} The T_V_ is @ on ."}]
+    files = {"data/Product/all/1.json": json.dumps({"meeting_transcripts": turns})}
+    ((said,),) = texts("qmsum", files)
+    assert " ".join(said.split()) == "The T V is on ."
+
+
+def test_multiconer_has_our_labels_and_doubts_products(docs):
+    rows = [
+        "# id 1",
+        "acme _ _ B-CORP",
+        "sells _ _ O",
+        "tea _ _ B-PROD",
+        "to _ _ O",
+        "bo _ _ B-PER",
+    ]
+    (doc,) = docs("multiconer:train", {"data/EN-English/en_train.conll": "\n".join(rows)})
+    assert entities([doc]) == [("acme", "ORG"), ("bo", "PER")]
+    assert doc[2].ent_iob_ == ""
+
+
+def test_a_restaurants_caller_has_one_name(docs):
+    labels = [
+        {"slot": "last_name", "valueSpan": {"startIndex": 3, "endIndex": 6}},
+        {"slot": "first_name", "valueSpan": {"endIndex": 2}},
+        {"slot": "time", "valueSpan": {"startIndex": 10, "endIndex": 13}},
+    ]
+    rows = [{"userInput": {"text": "Bo Lee at six"}, "labels": labels}, {"userInput": {}}]
+    files = {"span_extraction/restaurant8k/train_0.json": json.dumps(rows)}
+    assert entities(docs("restaurant8k:train", files)) == [("Bo Lee", "name"), ("six", "time")]
+
+
+def brand(name, place):
+    return {"locationSet": {"include": [place]}, "tags": {"brand": name}}
+
+
+@pytest.mark.parametrize(
+    ("source", "path", "text", "names"),
+    [
+        ("given_names", "raw-data/yob1990.txt", "Ann,F,150\nBo,M,9\nZyx,M,5\n", "Ann Ann Bo"),
+        ("surnames", "src/nlu/third_party/census_data/dist.all.last", "LEE 1 1 9000\n", "Lee"),
+        ("world_names", "forenames.csv", "Romanized Name\nMei\n \n", "Mei " * 4),
+        (
+            "cities",
+            "data/world-cities.csv",
+            "name,country\nRye,Canada\nUlm,Germany",
+            "Rye " * 3 + "Ulm",
+        ),
+        (
+            "brands",
+            "data/brands/shop/tea.json",
+            json.dumps({"items": [brand("Acme", "us-tx.geojson"), brand("Tee", "de")]}),
+            "Acme",
+        ),
+    ],
+)
+def test_lists_give_common_names_more_often(publish, tmp_path, source, path, text, names):
+    publish(source, {path: text})
+    assert [name for name, _ in corpora.read_taxonomy_source(source, tmp_path)] == names.split()
