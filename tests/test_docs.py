@@ -74,6 +74,7 @@ def checkout(tmp_path, monkeypatch):
         ("docs/lexicons.md", True),
         ("docs/replacing-ner.md", True),
         ("docs/live.md", False),
+        ("docs/redaction.md", True),
         ("docs/catalogue.md", True),
         ("docs/analysis.md", True),
     ],
