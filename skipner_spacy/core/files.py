@@ -1,5 +1,6 @@
 """Listing files, and replacing one so that a failure leaves the earlier one as it was."""
 
+import errno
 import os
 import shutil
 import tempfile
@@ -7,10 +8,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path to make a file or folder at; on success it becomes `path`."""
+    try:
+        yield from _drafting(path)
+    except OSError as error:
+        # The system names no file when a write fails.
+        if error.errno in _NO_ROOM:
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise
+
+
+def _drafting(path: Path) -> Iterator[Path]:
     if path.exists() and not (path.is_file() or path.is_dir()):
         # A pipe or a device has no content to keep, and must not be replaced by a file.
         yield path
