@@ -7,14 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import spacy
 from corpora import labelled
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from skipner_spacy.core.conventions import MARKED_LABELS
-from skipner_spacy.formats.labelled import map_labels
 from skipner_spacy.pipeline.loading import find_pipe, load_pipeline
 from skipner_spacy.project.recipe import read_recipe
 from skipner_spacy.training.scoring import evaluate
@@ -69,89 +65,9 @@ def peers() -> None:
         zero_shot(model, silver.label_map | dict.fromkeys(dropped, ""))
 
 
-def trained(train: str, test: str, *, speech: bool = True) -> None:
-    docs, test_docs = labelled(train, speech=speech), labelled(test, speech=speech)
-    report(f"Trained on {train}, {test}", lambda seed: f1(fitted(docs, seed=seed), test_docs))
-
-
-def tenth() -> None:
-    """Each seed takes another tenth of the calls."""
-    docs, test = labelled("swne:train"), labelled("swne:heldout")
-    for resume in (True, False):
-        report(
-            f"{'Resumed' if resume else 'From zero'} on a tenth of swne:train",
-            lambda seed, resume=resume: f1(fitted(docs[seed::10], resume=resume, seed=seed), test),
-        )
-    print(f"Shipped alone, scored alike: {f1(load_pipeline(), test):.1f}")
-
-
-def new_labels() -> None:
-    """Teach a label for the days of the week and the months, and score the four shipped ones."""
-    names = "monday tuesday wednesday thursday friday saturday sunday january february april june"
-    names += " july august september october november december"
-    nlp = spacy.blank("en")
-    ruler = nlp.add_pipe("entity_ruler")
-    ruler.add_patterns([{"label": "WHEN", "pattern": name} for name in names.split()])
-    texts = [text for doc in labelled("swne:train") for text in doc.text.split("\n\n")]
-    docs = list(nlp.pipe(texts))
-    test = labelled("swne:heldout")
-
-    def measure(seed: int) -> float:
-        order = np.random.default_rng(seed).permutation(len(docs))
-        chosen = sorted(order, key=lambda i: not docs[i].ents)[:300]
-        resumed = fitted([docs[i] for i in chosen], resume=True, seed=seed)
-        return f1(resumed, test, ignore_the=True, label_map={"WHEN": ""})
-
-    report("The shipped labels after 300 utterances with only a new one", measure)
-
-
-def partial() -> None:
-    """Half of the calls lose ORG and MISC."""
-    for is_declared in (True, False):
-        docs = [doc.copy() for doc in labelled("swne:train")]
-        for doc in docs[::2]:
-            map_labels(doc, {"ORG": "", "MISC": ""})
-            if is_declared:
-                doc.user_data[MARKED_LABELS] = ["PER", "LOC"]
-        report(
-            "Partial labels" if is_declared else "O taken at its word",
-            lambda seed, docs=docs: f1(fitted(docs, seed=seed), labelled("swne:heldout")),
-        )
-
-
-def calibration_error(nlp: Language, docs: list[Doc]) -> float:
-    """The mean gap between confidence and precision, over ten bins with as many spans in each."""
-    outcomes = []
-    for gold, doc in zip(docs, tagged(nlp, docs), strict=True):
-        right = {(ent.start, ent.end, ent.label_) for ent in gold.ents}
-        outcomes += [(e._.confidence, (e.start, e.end, e.label_) in right) for e in doc.ents]
-    bins = np.array_split(np.array(sorted(outcomes, key=lambda outcome: outcome[0])), 10)
-    return float(sum(abs((part[:, 0] - part[:, 1]).sum()) for part in bins) / len(outcomes))
-
-
-def calibration() -> None:
-    for train, test in (("slue:train", "slue:test"), ("swne:train", "swne:heldout")):
-        report(
-            f"Calibration error, trained on {train}, {test}",
-            lambda seed, train=train, test=test: calibration_error(
-                fitted(labelled(train), seed=seed), labelled(test)
-            ),
-            digits=3,
-        )
-    error = calibration_error(load_pipeline(), labelled("swne:heldout"))
-    print(f"Calibration error, shipped, swne:heldout: {error:.3f}")
-
-
 BENCHMARKS: dict[str, Callable[[], None]] = {
     "shipped": zero_shot,
     "peers": peers,
-    "swne": lambda: trained("swne:train", "swne:heldout"),
-    "slue": lambda: trained("slue:train", "slue:test"),
-    "conll": lambda: trained("conll2003:train", "conll2003:test", speech=False),
-    "tenth": tenth,
-    "new-labels": new_labels,
-    "partial": partial,
-    "calibration": calibration,
 }
 
 if __name__ == "__main__":

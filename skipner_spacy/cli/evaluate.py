@@ -62,10 +62,12 @@ def evaluate(
     print_scores(evaluation)
 
 
-def print_scores(evaluation: "Evaluation") -> None:
-    """Print a table of scores by label on standard output."""
-    table = Table("Label", box=box.SIMPLE)
-    for heading in ("Precision", "Recall", "F1", "95% interval", "Gold", "Predicted"):
+def print_scores(evaluation: "Evaluation", start: "Evaluation | None" = None) -> None:
+    """Print a table of scores by label on standard output, with the F1 of a starting model."""
+    table = Table("Label", box=box.SIMPLE, collapse_padding=bool(start))
+    before = dict([*start.per_label.items(), (None, start.overall)] if start else [])
+    headings = ["Precision", "Recall", "F1", *["Start F1"] * bool(start), "95% interval"]
+    for heading in (*headings, "Gold", "Predicted"):
         table.add_column(heading, justify="right", no_wrap=True)
     table.columns[0].overflow = "fold"
     for label, score in [*evaluation.per_label.items(), (None, evaluation.overall)]:
@@ -75,6 +77,7 @@ def print_scores(evaluation: "Evaluation") -> None:
         table.add_row(
             label or "all",
             *(f"{100 * value:.1f}" for value in (score.p, score.r, score.f)),
+            *[f"{100 * before[label].f:.1f}" if label in before else ""] * bool(start),
             "-".join(f"{100 * bound:.1f}" for bound in interval or ()),
             f"{score.n_gold:,}",
             f"{score.n_predicted:,}",

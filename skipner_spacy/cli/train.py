@@ -1,7 +1,7 @@
 """`skipner train`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -16,6 +16,9 @@ from skipner_spacy.cli.options import (
     parse_label_map,
     parse_settings,
 )
+
+if TYPE_CHECKING:
+    from skipner_spacy.training.from_files import Outcome
 
 
 def train(
@@ -44,7 +47,7 @@ def train(
         str, typer.Option(metavar="online|crfsuite", help="Our trainer, or CRFsuite's L-BFGS.")
     ] = "online",
     resume: Annotated[
-        bool, typer.Option("--resume", help="Go on from the shipped model, or from --model.")
+        bool, typer.Option("--resume", help="Keep the labels of the shipped model, or of --model.")
     ] = False,
     model: Annotated[
         str | None, typer.Option(help="The pipeline that --resume starts from.")
@@ -82,18 +85,23 @@ def train(
         label_map=parse_label_map(label_map),
         track=track,
     )
+    _print_outcome(outcome, has_dev=dev is not None)
+    console.print(f"Saved the model to {output}.")
+
+
+def _print_outcome(outcome: "Outcome", *, has_dev: bool) -> None:
+    for line in str(outcome.report or "").splitlines():
+        console.print(line)
     if outcome.evaluation is None:
         console.print("There is too little data to hold any out, so there are no scores.")
-    else:
-        print_scores(outcome.evaluation)
-        if not dev:
-            console.print(
-                f"That is on {outcome.n_scored_docs:,} held-out docs. "
-                "The saved model was then trained on all the data."
-            )
-    console.print(f"Saved the model to {output}.")
-    if outcome.should_resume:
+        return
+    print_scores(outcome.evaluation, outcome.start_evaluation)
+    if outcome.is_on_training_data:
         console.print(
-            "With so few entities, try --resume: it goes on from the shipped model, and keeps its "
-            "labels PER, LOC, ORG and MISC."
+            "There is too little data to hold any out, so that is on the training data itself."
+        )
+    elif not has_dev:
+        console.print(
+            f"That is on {outcome.n_scored_docs:,} held-out docs. "
+            "The saved model was trained on all the data."
         )

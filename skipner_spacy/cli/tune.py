@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich.console import Console
 from rich.table import Column, Table
 
-from skipner_spacy.cli.console import console, track
+from skipner_spacy.cli.console import PlainConsole, console, track
 from skipner_spacy.cli.options import (
     JobsOption,
     LabelMapOption,
@@ -57,20 +56,21 @@ def tune(
 ) -> None:
     """Choose the penalties rho1 and rho2 by cross-validation."""
     from skipner_spacy.core.validation import check
-    from skipner_spacy.formats.labelled import read_labelled
-    from skipner_spacy.formats.labelled.speech import speech_form
     from skipner_spacy.model.settings import Settings
     from skipner_spacy.training import tuning
+    from skipner_spacy.training.from_files import read_sets
 
     values: dict[str, Any] = {"trainer": trainer} | parse_settings(settings)
     if name := min(values.keys() & {"rho1", "rho2", "features"}, default=None):
         raise ValueError(f"--set {name}: this is what is tuned. Give its values with --{name}.")
     checked = check(Settings, values, "The options")
+    if checked.start == "shipped":
+        raise ValueError("--set start: this command tunes training from zero. Leave it out.")
     nlp, renamed = blank_pipeline(lang), parse_label_map(label_map)
-    docs = [doc for path in data for doc in read_labelled(path, nlp, label_map=renamed)]
+    [docs] = read_sets([data], nlp, renamed, speech=speech)
     with workers(jobs, scheduler) as n_jobs:
         points = tuning.tune(
-            list(map(speech_form, docs)) if speech else docs,
+            docs,
             nlp.lang or lang,
             checked,
             output,
@@ -97,6 +97,7 @@ def tune(
     console.print(
         f"The results are in {output}. Train with its {tuning.CONFIG_FILE} and `spacy train`, or "
         f"give `skipner train` the same settings and:\n  --features {best.features} "
+        "--set start=zero "
         f"--set rho1={best.rho1:g} --set rho2={best.rho2:g} --set epochs={best.epochs}"
     )
 
@@ -109,4 +110,4 @@ def _print_best(points: list["Point"]) -> None:
             rhos = f"{point.rho1:g}", f"{point.rho2:g}"
             scores = f"{100 * point.macro_f:.1f}", f"{100 * point.micro_f:.1f}"
             table.add_row(preset, *rhos, *scores, str(point.epochs), f"{point.n_weights:,}")
-    Console().print(table)
+    PlainConsole().print(table)

@@ -14,7 +14,7 @@ multiplied by a sharpness that grows with the margin, and the log is divided by 
 
 import numpy as np
 
-from skipner_spacy.core.arrays import Floats, Ints
+from skipner_spacy.core.arrays import Bools, Floats, Ints, join_ranges
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.crf.emissions import Blocks, Gradient, Inputs, backpropagate, score
 from skipner_spacy.crf.lattice import Transitions
@@ -35,6 +35,8 @@ class OnlineTrainer:
         self.weights = weights
         # The tags whose weights stay as they are, with the transitions between them.
         self.frozen: Ints = np.zeros(0, dtype=np.int64)
+        # If set, only these rows of the emissions change, and no transition does.
+        self.movable: Bools | None = None
         self._settings = settings
         self._n_tokens = n_tokens
         self._n_unpenalised = 0
@@ -105,9 +107,13 @@ class OnlineTrainer:
         if len(self.frozen):
             d_scores[:, self.frozen] = d_transitions[np.ix_(self.frozen, self.frozen)] = 0
         for gradient in backpropagate(batch, d_scores, sizes >= _NEGLIGIBLE):
+            if self.movable is not None:
+                starts, widths = gradient.spans.T
+                gradient.values[~self.movable[join_ranges(starts, starts + widths)]] = 0
             self._emissions.step(emissions, gradient)
-        whole = np.array([[0, scheme.n_tags]], dtype=np.int32)
-        self._transitions.step(transitions, Gradient(whole, d_transitions))
+        if self.movable is None:
+            whole = np.array([[0, scheme.n_tags]], dtype=np.int32)
+            self._transitions.step(transitions, Gradient(whole, d_transitions))
         return loss / sharpness, np.add.reduceat(sizes, batch.bounds[:, 0])
 
 

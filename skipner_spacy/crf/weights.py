@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from skipner_spacy.core.arrays import Floats, Hashes, Ints, join_ranges
+from skipner_spacy.core.arrays import Bools, Floats, Hashes, Ints, join_ranges
 from skipner_spacy.core.hashing import HashTable
 from skipner_spacy.core.storage import Arrays, require, require_size
 
@@ -63,6 +63,25 @@ class Weights:
         """Give zero weights to further tags, up to `n_tags` in all."""
         self.transitions = np.pad(self.transitions, (0, n_tags - self.n_tags))
         self.emissions = enlarge(self.emissions, 0, n_tags)
+
+    def add_weights(self, other: "Weights", mixing: Floats) -> None:
+        """Add another CRF's weights. Its tag `i` counts `mixing[i, j]` times towards tag `j`."""
+        self.add_attributes(other.attributes, other.widths)
+        self.emissions[self.rows_of(other)] += other.emissions[: other.n_rows] @ mixing
+        self.transitions += mixing.T @ other.transitions @ mixing
+
+    def rows_of(self, other: "Weights") -> Ints:
+        """Return the row here of each row of other weights, whose attributes must all be here."""
+        starts = self.find(other.attributes).astype(np.int64)
+        return join_ranges(starts, starts + other.widths)
+
+    def subset(self, kept: Bools) -> "Weights":
+        """Return a copy with only some of the attributes."""
+        copy = Weights(self.n_tags)
+        copy.add_attributes(self.attributes[kept], self.widths[kept])
+        copy.emissions[: copy.n_rows] = self.emissions[self.rows_of(copy)]
+        copy.transitions[:] = self.transitions
+        return copy
 
     def pruned(self, *, step: float = 0.0, floor: float = 0.0) -> "Weights":
         """Return a copy without the attributes whose weights are all at most `floor` in size.

@@ -57,10 +57,21 @@ class Output(NamedTuple):
 
     labels: list[str]
     parents: list[int]  # for each, the number of the CRF's label
-    is_fine: bool
+    # Where a classifier has to choose: 1 at each finest label's place in `labels`, if it has one.
+    merging: Floats | None
     # Whether a threshold is for each word. A long number may be sure to be personal although no
     # one span is likely, since its edges and its label are in doubt.
     by_word: bool = False
+
+    @classmethod
+    def of(cls, names: Sequence[str], parents: Sequence[int]) -> "Output":
+        """Return the output that writes each finest label under a name, or for "" not at all."""
+        pairs = list(zip(names, parents, strict=True))
+        written = [pair for pair in dict.fromkeys(pairs) if pair[0]]
+        merging = np.array([[pair == each for each in written] for pair in pairs], dtype=float)
+        is_split = len(set(pairs)) > len(set(parents))
+        labels, numbers = [name for name, _ in written], [number for _, number in written]
+        return cls(labels, numbers, merging if is_split else None)
 
     def crf_numbers(self, settings: Settings) -> dict[str, int]:
         """Return the CRF's number for each label, under its own name and as it is written."""
@@ -98,7 +109,8 @@ def decode(reading: Reading, settings: Settings) -> Spans:
     if shares is None or not len(best.rows):
         return best
     of_labels = shares(best.rows)
-    kept = np.flatnonzero(of_labels.any(axis=1))
+    # What the written labels leave of the probability belongs to those that are not written.
+    kept = np.flatnonzero(of_labels.max(axis=1, initial=0) > 1 - of_labels.sum(axis=1))
     return _relabel(best, of_labels, kept, of_labels.argmax(axis=1)[kept])
 
 

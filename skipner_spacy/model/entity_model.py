@@ -1,6 +1,5 @@
 """The NER model: it predicts, trains and explains. `model_files` saves it."""
 
-import functools
 from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -57,6 +56,8 @@ class EntityModel:
     mention_bonus: float = 0.0
     # The models that find further labels, by the names that `label_sets` gives them.
     parts: dict[str, "EntityModel"] = field(default_factory=dict)
+    # The finest labels that are written under other names, or with "" not at all.
+    renamed: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def untrained(
@@ -84,6 +85,10 @@ class EntityModel:
         tagger = self.tagger.copy(templates, resources)
         return replace(self, tagger=tagger, pos_tagger=pos_tagger, classifier=classifier)
 
+    def copy(self) -> "EntityModel":
+        """Return a copy that can be trained while this one stays as it is."""
+        return self.extended(PRESETS["default"], self.resources, self.pos_tagger)
+
     @property
     def hierarchy(self) -> Hierarchy:
         """The fine labels of those labels that have any."""
@@ -93,6 +98,19 @@ class EntityModel:
     def labels(self) -> list[str]:
         """The labels as they are trained."""
         return self.tagger.labels
+
+    @property
+    def finest_labels(self) -> list[tuple[str, int]]:
+        """Each fine label, or label that has none, with its number in `labels`."""
+        hierarchy = self.hierarchy
+        return [(fine, i) for i, x in enumerate(self.labels) for fine in hierarchy.get(x, [x])]
+
+    def written_as(self, *, is_fine: bool) -> list[str]:
+        """Return the name under which each of the finest labels is written, or ""."""
+        return [
+            self.renamed.get(fine, fine if is_fine else self.labels[number])
+            for fine, number in self.finest_labels
+        ]
 
     @property
     def resources(self) -> Resources:
@@ -173,8 +191,11 @@ class EntityModel:
         shares: Callable[[Ints], Floats] | None = None
         if self.mention_bonus:
             best = favour_repeats(lattice, view, self.labels, self.mention_bonus, table.speakers)
-        if output.is_fine and self.classifier:
-            shares = functools.partial(self.classifier.shares, view.tokens, self.labels)
+        if (merging := output.merging) is not None and (classifier := self.classifier):
+
+            def shares(spans: Ints) -> Floats:
+                return classifier.shares(view.tokens, self.labels, spans) @ merging
+
         elif len(output.labels) < len(self.labels):
             shares = output.own_shares
         return Reading(lattice, best, shares, output.by_word)
@@ -199,12 +220,9 @@ class EntityModel:
         case = Case(self.tagger, table, tokens, rows, free, bonus, reading, output)
         return explain_rows(case, span, settings)
 
-    def trainer(self, settings: TrainingSettings, *, is_fine: bool = True) -> Trainer:
-        """Start a run of training, which changes this model in place.
-
-        Unless `is_fine`, a label of the data that is not one of `labels` is a new one.
-        """
-        return Trainer(self.tagger, self.prepare, settings, self.classifier if is_fine else None)
+    def trainer(self, settings: TrainingSettings) -> Trainer:
+        """Start a run of training from zero, which changes this model in place."""
+        return Trainer(self.tagger, self.prepare, settings, self.classifier)
 
     def soften(self, temperature: float) -> None:
         """Divide the CRF's scores, to lower its confidences. The best path stays as it is."""

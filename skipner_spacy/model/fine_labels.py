@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from spacy.strings import get_string_id
 
-from skipner_spacy.core.arrays import Hashes, Ints
+from skipner_spacy.core.arrays import Ints
 from skipner_spacy.core.conventions import IOB_BEGIN
 from skipner_spacy.core.hashing import index_of
 from skipner_spacy.crf.online import OnlineTrainer
 from skipner_spacy.crf.optimiser import TrainerSettings
 from skipner_spacy.features.tokens import Tokens
+from skipner_spacy.model.gold import label_ids
 from skipner_spacy.model.span_classifier import SpanClassifier
 from skipner_spacy.model.table import Table
 
@@ -22,12 +22,11 @@ _MIN_SPANS = 1_000
 class FineLabels:
     """Teaches the fine labels to a classifier, and gives the CRF the coarse ones in their place."""
 
-    def __init__(self, classifier: SpanClassifier | None, seed: int, *, is_resumed: bool) -> None:
+    def __init__(self, classifier: SpanClassifier | None, seed: int) -> None:
         self._classifier = classifier
         self._hierarchy = hierarchy = classifier.hierarchy if classifier else {}
         self._parents = {fine: coarse for coarse, fines in hierarchy.items() for fine in fines}
-        rho1, learn_rate = (0.0, 0.05) if is_resumed else (0.1, 0.15)
-        self._settings = TrainerSettings(rho1=rho1, rho2=1, learn_rate=learn_rate, seed=seed)
+        self._settings = TrainerSettings(rho1=0.1, rho2=1, learn_rate=0.15, seed=seed)
         self._trainer: OnlineTrainer | None = None
 
     def coarsen(self, labels: Iterable[str]) -> list[str]:
@@ -38,8 +37,8 @@ class FineLabels:
         """Return the table, with each fine label replaced by its coarse one."""
         if not self._parents:
             return table
-        numbers = index_of(_ids(self._parents)).find(table.ent_types)
-        coarse = _ids(self._parents.values())[numbers]
+        numbers = index_of(label_ids(self._parents)).find(table.ent_types)
+        coarse = label_ids(self._parents.values())[numbers]
         return replace(table, ent_types=np.where(numbers >= 0, coarse, table.ent_types))
 
     def learn(
@@ -60,8 +59,8 @@ class FineLabels:
         is_fine = np.array([not only_fine.isdisjoint(marked or ()) for marked in marked_labels])
         # A doc's spoken copy is numbered after all the docs, in the same order.
         docs = table.documents % len(is_fine)
-        is_fine[docs[np.isin(table.ent_types, _ids(only_fine))]] = True
-        labels = index_of(_ids(self._parents)).find(table.ent_types)
+        is_fine[docs[np.isin(table.ent_types, label_ids(only_fine))]] = True
+        labels = index_of(label_ids(self._parents)).find(table.ent_types)
         inside = np.flatnonzero((rows >= 0) & ((labels >= 0) & is_fine[docs])[rows])
         entities = np.cumsum(table.iobs == IOB_BEGIN)[rows[inside]]
         _, firsts, lengths = np.unique(entities, return_index=True, return_counts=True)
@@ -70,7 +69,3 @@ class FineLabels:
             n_spans = max(len(spans), _MIN_SPANS)
             self._trainer = self._trainer or self._classifier.trainer(self._settings, n_spans)
             self._classifier.learn(self._trainer, tokens, spans, n_epochs)
-
-
-def _ids(labels: Iterable[str]) -> Hashes:
-    return np.array(list(map(get_string_id, labels)), dtype=np.uint64)

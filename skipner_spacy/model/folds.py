@@ -145,7 +145,12 @@ def _macro_and_micro(part: Part, weights: Weights, scheme: Scheme) -> tuple[floa
 
 
 def count_entities(found: Ints, masks: Masks, scheme: Scheme) -> Ints:
-    """Return (n_correct, n_predicted, n_gold) for each label.
+    """Return (n_correct, n_predicted, n_gold) for each label."""
+    return count_spans(*gold_and_scorable(found, masks, scheme), scheme.n_labels)
+
+
+def gold_and_scorable(found: Ints, masks: Masks, scheme: Scheme) -> tuple[Ints, Ints]:
+    """Return the gold spans, and those of the found ones that can be scored.
 
     A span counts neither way if the annotation leaves its label open on a token. So a label
     that the doc does not mark is an error only where it lies on other entities.
@@ -155,5 +160,4 @@ def count_entities(found: Ints, masks: Masks, scheme: Scheme) -> Ints:
     leaves_open = allowed[:, scheme.tags[:, 0]] & (allowed.sum(axis=1) > 1)[:, None]
     n_open = np.pad(leaves_open[masks.ids].cumsum(axis=0), [(1, 0), (0, 0)])
     starts, ends, labels = found.T
-    found = found[n_open[starts, labels] == n_open[ends, labels]]
-    return count_spans(gold, found, scheme.n_labels)
+    return gold, found[n_open[starts, labels] == n_open[ends, labels]]

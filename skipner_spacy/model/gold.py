@@ -1,13 +1,15 @@
 """The gold entities of some docs, as arrays."""
 
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 from spacy.strings import get_string_id
 
-from skipner_spacy.core.arrays import Hashes
+from skipner_spacy.core.arrays import Hashes, Ints, join_ranges
+from skipner_spacy.core.conventions import IOB_BEGIN, IOB_INSIDE
 from skipner_spacy.model.table import Table
 
 
@@ -46,3 +48,32 @@ class Gold(NamedTuple):
                 f"all, such as {'; '.join(self.misaligned[:3])}.",
                 stacklevel=3,
             )
+
+
+def entity_spans(table: Table) -> Ints:
+    """Return the start and the end of each entity, as rows."""
+    starts = np.flatnonzero((table.iobs == IOB_BEGIN) & (table.ent_types != 0))
+    stops = np.flatnonzero(np.r_[table.iobs != IOB_INSIDE, True])
+    return np.column_stack([starts, stops[stops.searchsorted(starts, side="right")]])
+
+
+def span_texts(table: Table, spans: Ints) -> list[tuple[str, ...]]:
+    """Return the words of some spans, in lower case."""
+    return [
+        tuple(table.strings[orth].lower() for orth in table.orths[start:end].tolist())
+        for start, end in spans[:, :2].tolist()
+    ]
+
+
+def with_entities(table: Table, spans: Ints, labels: Sequence[str]) -> Table:
+    """Return a copy of the table in which some spans are entities."""
+    iobs, ent_types = table.iobs.copy(), table.ent_types.copy()
+    rows = join_ranges(spans[:, 0], spans[:, 1])
+    iobs[rows], ent_types[rows] = IOB_INSIDE, label_ids(labels).repeat(spans[:, 1] - spans[:, 0])
+    iobs[spans[:, 0]] = IOB_BEGIN
+    return replace(table, iobs=iobs, ent_types=ent_types)
+
+
+def label_ids(labels: Iterable[str]) -> Hashes:
+    """Return what a table's `ent_types` has for each label."""
+    return np.array(list(map(get_string_id, labels)), dtype=np.uint64)

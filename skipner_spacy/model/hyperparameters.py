@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+from skipner_spacy.crf.optimiser import TrainerSettings
 from skipner_spacy.model.settings import TrainingSettings
 
 _N_LBFGS_STEPS = 100
-_MIN_EPOCHS, _MAX_EPOCHS = 10, 50
+_MAX_EPOCHS = 50
 
 
 class Hyperparameters(NamedTuple):
@@ -15,14 +16,33 @@ class Hyperparameters(NamedTuple):
     rho2: float = 0.3
     learn_rate: float = 0.05
     margin: float = 0.0
+    damping: float = TrainerSettings.damping
     dropout: float = 0.3
     hidden: tuple[str, ...] = ("word",)  # the kinds of column that dropout hides
     # A small training set takes more epochs, so that about so many tokens are visited.
     n_visits: int = 500_000
+    min_epochs: int = 10
+    # Whether only the weights change by which words, alone or in pairs, score their own tags.
+    moves_only_words: bool = False
+
+    def overridden(self, settings: TrainingSettings) -> "Hyperparameters":
+        """Return a copy with the values that the settings give."""
+        return self._replace(**settings.model_dump(include=set(self._fields), exclude_none=True))
+
+    def online(self, settings: TrainingSettings) -> TrainerSettings:
+        """Return the settings of the online trainer."""
+        return TrainerSettings(
+            rho1=settings.rho1,
+            rho2=self.rho2,
+            learn_rate=self.learn_rate,
+            margin=self.margin,
+            damping=self.damping,
+            seed=settings.seed,
+        )
 
     def n_epochs(self, n_tokens: int) -> int:
         """Return how often to go through a training set of this size."""
-        return self.epochs or min(max(self.n_visits // n_tokens, _MIN_EPOCHS), _MAX_EPOCHS)
+        return self.epochs or min(max(self.n_visits // n_tokens, self.min_epochs), _MAX_EPOCHS)
 
 
 # All were chosen on dev sets, and on folds of training sets.
@@ -35,22 +55,12 @@ _BY_PRESET = {
     # has them learns its names by heart, and leaves the vectors unread.
     "paper": _TABLE_2._replace(dropout=0.5, hidden=("word", "prefix", "suffix", "cluster")),
 }
-# Without a lower rate and a firmer pull, a few hundred utterances undo more than they teach.
-_RESUMED = Hyperparameters(rho2=3, learn_rate=0.02)
 
 
-def choose_hyperparameters(
-    settings: TrainingSettings, *, is_resumed: bool = False
-) -> Hyperparameters:
-    """Return the defaults for the preset and the trainer, with the settings that are given."""
+def choose_hyperparameters(settings: TrainingSettings) -> Hyperparameters:
+    """Return the values for training from zero: the preset's, or those that the settings give."""
     if settings.trainer == "online":
-        usual = _RESUMED if is_resumed else _BY_PRESET.get(settings.features, Hyperparameters())
-    elif is_resumed:
-        raise ValueError('CRFsuite cannot go on from earlier weights. Use the trainer "online".')
-    elif settings.margin:
+        return _BY_PRESET.get(settings.features, Hyperparameters()).overridden(settings)
+    if settings.margin:
         raise ValueError('CRFsuite has no margin. Leave it unset, or use the trainer "online".')
-    else:
-        usual = Hyperparameters(epochs=_N_LBFGS_STEPS)
-    return usual._replace(
-        **settings.model_dump(include=set(Hyperparameters._fields), exclude_none=True)
-    )
+    return Hyperparameters(epochs=_N_LBFGS_STEPS).overridden(settings)

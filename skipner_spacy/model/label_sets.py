@@ -22,15 +22,16 @@ class Stage(NamedTuple):
     part: str | None  # `None` for the model itself, which finds names
     is_fine: bool = True
     only: tuple[str, ...] = ()  # if given, its other labels are not written
-    person: str = "PER"  # what its label PER is written as
+    # If given, what its label PER is written as, however a resumed model spells that.
+    person: str | None = None
 
 
 # Where two stages would mark one token, the earlier wins.
 STAGES = {
     "names": [Stage(None, is_fine=False)],
     "ontonotes": [Stage(None), Stage("numbers")],
-    "personal": [Stage("personal"), Stage(None, is_fine=False, only=("PER",))],
-    "all": [Stage("personal", person="PERSON"), Stage(None), Stage("numbers")],
+    "personal": [Stage("personal"), Stage(None, is_fine=False, only=("PER",), person="PER")],
+    "all": [Stage("personal", person="PERSON"), Stage(None, person="PERSON"), Stage("numbers")],
 }
 
 
@@ -128,16 +129,15 @@ class Cascade:
 
 
 def _output(model: EntityModel, stage: Stage) -> Output:
-    hierarchy = model.hierarchy if stage.is_fine else {}
-    pairs = [
-        (fine, number)
-        for number, label in enumerate(model.labels)
-        for fine in hierarchy.get(label, [label])
-        if not stage.only or fine in stage.only
-    ]
-    labels = [stage.person if fine == "PER" else fine for fine, _ in pairs]
-    parents = [number for _, number in pairs]
-    return Output(labels, parents, bool(hierarchy), by_word=stage.part == "personal")
+    parents = [number for _, number in model.finest_labels]
+    names = model.written_as(is_fine=stage.is_fine)
+    for i, number in enumerate(parents):
+        label = model.labels[number]
+        if stage.only and label not in stage.only:
+            names[i] = ""
+        elif stage.person and label == "PER":
+            names[i] = stage.person
+    return Output.of(names, parents)._replace(by_word=stage.part == "personal")
 
 
 def _take(taken: Bools, spans: Spans) -> None:

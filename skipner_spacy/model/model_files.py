@@ -57,6 +57,7 @@ def model_to_files(model: EntityModel) -> dict[str, bytes]:
         lowers_title_case=resources.lowers_title_case,
         mention_bonus=model.mention_bonus,
         parts=list(model.parts),
+        renamed=model.renamed,
         checksums={name: zlib.crc32(data) for name, data in files.items()},
     )
     return files
@@ -117,6 +118,8 @@ def _load_model(
             load_if_saved(_CLASSIFIER_FILE, partial(_parse_classifier, resources)),
             _checked(header, "mention_bonus"),
             {name: load_part(name) for name in header["parts"]},
+            # A model that renames nothing need not say so.
+            _checked_names(header.get("renamed", {})),
         )
 
 
@@ -135,6 +138,11 @@ def _parse_classifier(resources: Resources, data: bytes, name: str) -> SpanClass
             "its labels do not fit its hierarchy",
         )
         return SpanClassifier(hierarchy, tagger)
+
+
+def _checked_names(renamed: dict[str, str]) -> dict[str, str]:
+    "".join(renamed.values()).encode()  # This refuses all but whole text.
+    return renamed
 
 
 def _checked(header: Mapping[str, Any], setting: str) -> Any:

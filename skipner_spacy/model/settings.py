@@ -16,6 +16,9 @@ class TrainingSettings(Checked):
     features: Literal[
         "default", "paper", "baseline", "shape", "standard", "semantic", "numbers", "personal"
     ] = "default"
+    start: Literal["shipped", "zero"] | None = None
+    distance: Literal["none", "words", "near", "far"] | None = None
+    trust_blanks: bool = False
     lexicons: list[str] | None = None
     names: list[str] = []
     pos: str | None = None

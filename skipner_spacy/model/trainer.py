@@ -1,8 +1,6 @@
-"""Training a tagger of entities: all at once, or batch by batch as spaCy does."""
+"""Training a tagger of entities from zero: all at once, or batch by batch as spaCy does."""
 
 from collections.abc import Callable, Iterable
-
-import numpy as np
 
 from skipner_spacy.core.arrays import Floats, Ints
 from skipner_spacy.core.progress import Track
@@ -10,10 +8,8 @@ from skipner_spacy.crf.emissions import Inputs, score
 from skipner_spacy.crf.lattice import Transitions
 from skipner_spacy.crf.loss import loss_and_gradients
 from skipner_spacy.crf.online import OnlineTrainer
-from skipner_spacy.crf.optimiser import TrainerSettings
 from skipner_spacy.crf.scheme import Masks
 from skipner_spacy.features.presets import PRESETS
-from skipner_spacy.features.templates import window
 from skipner_spacy.features.tokens import Tokens
 from skipner_spacy.model.augmentation import with_spoken_copies
 from skipner_spacy.model.fine_labels import FineLabels
@@ -26,9 +22,8 @@ from skipner_spacy.model.table import Table
 from skipner_spacy.model.tagger import Tagger
 
 _N_FINE_EPOCHS = 4
-_NEW_TAG_HANDICAP = 3.0
 # Where spaCy does not say how large the training set is, the penalty is that of one so large.
-_ASSUMED_TOKENS = 100_000
+ASSUMED_TOKENS = 100_000
 
 # Returns a table's tokens as the tagger reads them, and each one's row.
 Prepare = Callable[[Table], tuple[Tokens, Ints]]
@@ -46,23 +41,13 @@ class Trainer:
     ) -> None:
         """With a classifier, the data may have fine labels as well as the tagger's coarse ones."""
         self.tagger = tagger
-        self._fine = FineLabels(classifier, settings.seed, is_resumed=bool(tagger.labels))
+        self._fine = FineLabels(classifier, settings.seed)
         self._prepare = prepare
         self._settings = settings
-        # The labels that an earlier run taught. Data that never shows one says nothing against it.
-        self._inherited = set(tagger.labels)
-        self.hyperparameters = hyperparameters = choose_hyperparameters(
-            settings, is_resumed=bool(self._inherited)
-        )
-        self.online_settings = TrainerSettings(
-            rho1=settings.rho1,
-            rho2=hyperparameters.rho2,
-            learn_rate=hyperparameters.learn_rate,
-            margin=hyperparameters.margin,
-            seed=settings.seed,
-        )
+        self.hyperparameters = choose_hyperparameters(settings)
+        self.online_settings = self.hyperparameters.online(settings)
         self._trainer: OnlineTrainer | None = None
-        self._n_tokens = _ASSUMED_TOKENS
+        self._n_tokens = ASSUMED_TOKENS
         self._n_docs = 0
 
     @property
@@ -72,14 +57,8 @@ class Trainer:
         return extractor.dropout(self.hyperparameters.dropout, self.hyperparameters.hidden)
 
     def add_labels(self, labels: Iterable[str]) -> None:
-        """Note that the data marks these labels, and add those that are new."""
-        labels = self._fine.coarsen(labels)
-        tagger = self.tagger
-        n_tags = tagger.scheme.n_tags
-        tagger.add_labels(labels)
-        if self._inherited and tagger.scheme.n_tags > n_tags:
-            _shadow_outside(tagger, n_tags)
-        self._inherited.difference_update(labels)
+        """Add those of the labels that are new."""
+        self.tagger.add_labels(self._fine.coarsen(labels))
 
     def expect(self, table: Table, gold: Gold) -> None:
         """Take the labels and the size of the whole training set, before the first `update`."""
@@ -135,7 +114,7 @@ class Trainer:
         """
         tagger = self.tagger
         self.add_labels(gold.labels)
-        usual = set(tagger.labels) - self._inherited
+        usual = set(tagger.labels)
         marked = [usual if labels is None else labels for labels in gold.marked_labels]
         marked = marked[: table.documents[-1] + 1]
         table = self._augmented(gold.onto(table))
@@ -148,16 +127,6 @@ class Trainer:
         masks = gold_masks(table, rows, tagger.scheme, tagger.labels, marked)
         return inputs, masks, tokens.documents
 
-    def _frozen_tags(self) -> Ints:
-        """Return the tags of the labels that the data does not mark, and with them O.
-
-        Only differences between tags count, so the others can still learn anything, and the choice
-        between O and such a label stays just as it was.
-        """
-        tagger = self.tagger
-        kept = [tagger.labels.index(label) for label in self._inherited]
-        return np.flatnonzero(np.isin(tagger.scheme.labels, [-1, *kept] if kept else []))
-
     def _epoch(self, inputs: Inputs, masks: Masks) -> float:
         tagger = self.tagger
         if self._trainer is None:
@@ -165,19 +134,4 @@ class Trainer:
                 tagger.weights, self.online_settings, n_tokens=self._n_tokens
             )
         tagger.weights_changed()
-        self._trainer.frozen = self._frozen_tags()
         return self._trainer.update(inputs, masks, tagger.scheme, self.dropout)
-
-
-def _shadow_outside(tagger: Tagger, first_tag: int) -> None:
-    """Start new tags with half of O's weights, and a bias against them.
-
-    At zero they would be far behind O on some tokens and close on others, and what it takes to win
-    a few examples would win many tokens that no example shows.
-    """
-    weights, extractor = tagger.weights, tagger.extractor
-    weights.emissions[:, first_tag:] = weights.emissions[:, :1] / 2
-    (rows,) = weights.find(extractor.read_types([""])[0].hashes)
-    for row, (template, _) in zip(rows, extractor.type_slots.owners, strict=True):
-        if row >= 0 and template == window("bias"):
-            weights.emissions[row, first_tag:] -= _NEW_TAG_HANDICAP

@@ -14,6 +14,7 @@ from skipner_spacy.lexicon.phrases import Phrases
 from skipner_spacy.model.entity_model import EntityModel
 from skipner_spacy.model.settings import TrainingSettings
 from skipner_spacy.pipeline.builtin import BUILTIN, LANGUAGE, open_lexicon, open_tagger
+from skipner_spacy.pipeline.saving import hide_folder
 from skipner_spacy.pipeline.upstream import COMPONENTS
 
 Resource = TypeVar("Resource")
@@ -63,12 +64,38 @@ def new_model(settings: TrainingSettings, lang: str) -> EntityModel:
     return _check_upstream(EntityModel.untrained(settings, resources, pos_tagger))
 
 
+def starts_from_shipped(settings: TrainingSettings, lang: str) -> bool:
+    """Whether training that does not resume starts from the shipped model, and not from zero."""
+    obstacles = {
+        f'the language "{lang}"': lang != LANGUAGE,
+        f'features = "{settings.features}"': settings.features != "default",
+        'lexicons without "builtin"': BUILTIN not in (settings.lexicons or ())
+        and settings.lexicons is not None,
+        f'pos = "{settings.pos}"': settings.pos not in (None, "none"),
+        "semantics": settings.semantics or bool(settings.upstream),
+        'scheme = "BIO"': settings.scheme == "BIO",
+        "a hierarchy": bool(settings.hierarchy),
+        "CRFsuite": settings.trainer == "crfsuite",
+    }
+    obstacle = next((name for name, holds in obstacles.items() if holds), None)
+    if obstacle and settings.start == "shipped":
+        raise ValueError(
+            f'Training cannot start from the shipped model with {obstacle}. Set start to "zero".'
+        )
+    return not obstacle and settings.start != "zero"
+
+
 def without_held(settings: TrainingSettings, held: Collection[str]) -> TrainingSettings:
     """Leave out the lexicons and lists of which a model has a copy, if the original is gone or
     is the package's own, which an upgrade may have changed."""
 
     def still_wanted(names: list[str]) -> list[str]:
-        return [n for n in names if n not in held or (n != BUILTIN and Path(n).exists())]
+        return [
+            name
+            for name in names
+            if (name != BUILTIN and Path(name).exists())
+            or {name, hide_folder(name)}.isdisjoint(held)
+        ]
 
     lexicons, names = still_wanted(settings.lexicons or []), still_wanted(settings.names)
     return settings.model_copy(update={"lexicons": lexicons, "names": names})
@@ -103,7 +130,9 @@ def resumed_model(base: EntityModel, settings: TrainingSettings) -> EntityModel:
         tuple(sorted({*base.resources.upstream, *settings.upstream})),
         base.resources.lowers_title_case,
     )
-    return _check_upstream(base.extended(PRESETS[settings.features], resources, tagger))
+    model = base.extended(PRESETS[settings.features], resources, tagger)
+    model.mention_bonus = settings.mention_bonus or base.mention_bonus
+    return _check_upstream(model)
 
 
 def _wants_semantics(settings: TrainingSettings) -> bool:

@@ -12,6 +12,7 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.util import logger
 
 from skipner_spacy.catalogue.catalogue import Catalogue
 from skipner_spacy.core.progress import Track, quietly
@@ -21,6 +22,7 @@ from skipner_spacy.model.entity_model import EntityModel
 from skipner_spacy.model.explanation import Explanation
 from skipner_spacy.model.label_sets import Cascade
 from skipner_spacy.model.model_files import model_from_files, model_to_files
+from skipner_spacy.model.report import TrainingReport
 from skipner_spacy.model.settings import Settings, TrainingSettings
 from skipner_spacy.pipeline import builtin, saving
 from skipner_spacy.pipeline.annotation import (
@@ -33,6 +35,7 @@ from skipner_spacy.pipeline.assembly import (
     check_language,
     new_model,
     resumed_model,
+    starts_from_shipped,
     without_held,
 )
 from skipner_spacy.pipeline.confidence import register_confidence
@@ -78,6 +81,8 @@ class SkipNerCRF(Pipe):
         self._run: TrainingRun | None = None
         self._added_labels: list[str] = []
         self._resumes = False
+        # What the last training decided, unless it started from zero. It is not saved.
+        self.training_report: TrainingReport | None = None
         _ = self.settings, self._catalogue_labels
 
     @property
@@ -105,12 +110,17 @@ class SkipNerCRF(Pipe):
             )
         return builtin.shipped_model()
 
+    @entity_model.setter
+    def entity_model(self, model: EntityModel) -> None:
+        self._own, self._run = model, None
+
     @property
     def catalogue(self) -> Catalogue | None:
         """The catalogue that the settings name: the copy that is held, or else the file's."""
         if (source := self.settings.catalogue) is None:
             return None
-        if self._catalogue is None or self._catalogue.source != source:
+        saved_as = saving.hide_folder(source)
+        if self._catalogue is None or self._catalogue.source not in (source, saved_as):
             self._catalogue = Catalogue.read(source)
         return self._catalogue
 
@@ -157,8 +167,18 @@ class SkipNerCRF(Pipe):
     @property
     def labels(self) -> tuple[str, ...]:
         """The labels as they are written."""
+        # spaCy asks for them before it saves its config, and tells a component nothing else.
+        self._shorten_configured_paths()
         labels = output_labels([*self.label_data, *self._catalogue_labels], self.settings)
         return tuple(sorted(set(filter(None, labels))))
+
+    def _shorten_configured_paths(self) -> None:
+        """Take the folders out of the pipeline's config, for the files of which a copy is held."""
+        if self.name in self._nlp.component_names:
+            config = self._nlp.get_pipe_config(self.name)
+            for key, value in saving.hide_folders(config).items():
+                if self._catalogue if key == "catalogue" else self._own:
+                    config[key] = value
 
     def __call__(self, doc: Doc) -> Doc:
         """Set the doc's entities."""
@@ -201,7 +221,7 @@ class SkipNerCRF(Pipe):
         track: Track = quietly,
         **settings: Any,
     ) -> "SkipNerCRF":
-        """Train from zero weights or, with `resume`, from the present ones.
+        """Train a new model for the docs' labels or, with `resume`, go on from the present one.
 
         `settings` of training, such as `trainer="crfsuite"`, hold for this call only.
         """
@@ -226,6 +246,7 @@ class SkipNerCRF(Pipe):
         is_new = label not in (*self.label_data, *self.labels)
         if self._run is not None:
             self._run.add_labels([label])
+            self._own = self._run.model
         self._added_labels = list(dict.fromkeys([*self._added_labels, label]))
         return int(is_new)
 
@@ -236,7 +257,7 @@ class SkipNerCRF(Pipe):
         nlp: Optional[Language] = None,  # noqa: UP045 - spaCy validates these annotations
         labels: Optional[list[str]] = None,  # noqa: UP045
     ) -> None:
-        """Start from zero weights, with the examples' labels. Without any, change nothing."""
+        """Start a new model for the examples' labels. Without any, change nothing."""
         if not callable(get_examples):
             raise TypeError(f"{self.name}.initialize takes a function that returns the examples.")
         examples = list(get_examples())
@@ -256,6 +277,8 @@ class SkipNerCRF(Pipe):
         run.add_labels(labels or ())
         run.expect(examples, table, gold)
         self._adopt(run, self.settings, resume=False)
+        for line in str(run.report or "").splitlines():
+            logger.info("%s: %s", self.name, line)
 
     def update(
         self,
@@ -273,10 +296,12 @@ class SkipNerCRF(Pipe):
         if not any(eg.reference.has_annotation("ENT_IOB") for eg in examples):
             return losses
         if (run := self._run) is None:
-            resume = self._resumes or self._own is not None
+            goes_on = self._is_english and starts_from_shipped(self.settings, builtin.LANGUAGE)
+            resume = self._resumes or self._own is not None or goes_on
             run = self._start(self.settings, resume=resume)
             self._adopt(run, self.settings, resume=resume)
         losses[self.name] += run.update(examples)
+        self._own, self.training_report = run.model, run.report
         return losses
 
     def finish_update(self, sgd: Any) -> None:
@@ -293,22 +318,31 @@ class SkipNerCRF(Pipe):
     def _start(self, settings: TrainingSettings, *, resume: bool) -> TrainingRun:
         lang = self._nlp.lang or "xx"
         check_language(settings, lang)
-        model = (
-            resumed_model(self.entity_model, without_held(settings, self._sources))
-            if resume
-            else new_model(settings, lang)
+        if resume:
+            if settings.start == "zero" and self._own is None:
+                raise ValueError('Resuming goes on from a model, and start is "zero". Choose one.')
+            model = resumed_model(self.entity_model, without_held(settings, self._sources))
+        elif starts_from_shipped(settings, lang):
+            model = resumed_model(
+                builtin.shipped_model(), without_held(settings, [builtin.BUILTIN])
+            )
+        else:
+            model = new_model(settings, lang)
+        run = TrainingRun(
+            model,
+            settings,
+            self.settings,
+            functools.partial(with_upstream, nlp=self._nlp, pipe=self),
+            resume=resume,
+            is_english=self._is_english,
         )
-        annotate_upstream = functools.partial(with_upstream, nlp=self._nlp, pipe=self)
-        run = TrainingRun(model, settings, self.settings, annotate_upstream)
         run.add_labels(self._added_labels)
         return run
 
     def _adopt(self, run: TrainingRun, settings: TrainingSettings, *, resume: bool) -> None:
         sources = [*(self._sources if resume else ()), *(settings.lexicons or ()), *settings.names]
         self._own, self._sources, self._run = run.model, tuple(dict.fromkeys(sources)), run
-        if self.name in self._nlp.component_names:
-            config = self._nlp.get_pipe_config(self.name)
-            config.update(saving.hide_folders(config))
+        self.training_report = run.report
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """Return the scorer's results, with the gold labels renamed by `label_map`."""
@@ -359,7 +393,12 @@ class SkipNerCRF(Pipe):
         self, state: saving.State, model: EntityModel | None, catalogue: Catalogue | None
     ) -> "SkipNerCRF":
         # A setting that is overridden on loading stays so.
-        changes = {k: new for k, (old, new) in state.changes.items() if self.cfg.get(k) == old}
+        as_saved = self.cfg | saving.hide_folders(self.cfg)
+        changes = {
+            key: new
+            for key, (old, new) in state.changes.items()
+            if old in (self.cfg.get(key), as_saved.get(key))
+        }
         check(Settings, self.cfg | changes, f"The saved settings of {self.name}")
         self.cfg.update(changes)
         self._own, self._sources = model, state.sources
@@ -371,6 +410,7 @@ class SkipNerCRF(Pipe):
     def __reduce__(self) -> tuple[Any, ...]:
         """A run of training stays behind, and a new process registers the extension again."""
         state = vars(self) | {"_run": None, "_cascade": None, "_checked": (None, Settings())}
+        state["training_report"] = None
         # Worker processes get the saved form of the model, without its caches.
         state["_own"] = self._own and model_to_files(self._own)
         # `Pipe` keeps the name outside the instance's dictionary.

@@ -1,6 +1,7 @@
 """A saved component: the model's files, its catalogue and its state, in a folder or in bytes."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -18,7 +19,10 @@ from skipner_spacy.model.model_files import model_from_files, model_to_files
 
 STATE_FILE = "component.json"
 CATALOGUE_FILE = "catalogue.npz"
-_PATH_KEYS = ("lexicons", "names", "pos", "wordnet", "sources")
+_PATH_KEYS = ("lexicons", "names", "pos", "wordnet", "catalogue", "sources")
+_OWN_FILE = re.compile(
+    r"component\.json|(\w+\.)*(model|classifier|tagger|wordnet|catalogue|lexicon\d*|names\d*)\.npz"
+)
 
 Files = dict[str, bytes]
 
@@ -39,16 +43,26 @@ class State(Checked):
 Saved = tuple[State, EntityModel | None, Catalogue | None]
 
 
-def hide_folders(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Return those of the settings that name files, with each absolute path as its last part.
+def is_saved_file(path: Path) -> bool:
+    """Whether a file is part of a saved component, and not one that a user has put beside it."""
+    return bool(_OWN_FILE.fullmatch(path.name)) and path.with_name(STATE_FILE).is_file()
+
+
+def hide_folder(path: str) -> str:
+    """Return a path as it is saved: if it is absolute, only its last part.
 
     A model holds a copy of each file, and a folder's name may tell whose calls it was trained on.
     """
+    return Path(path).name if Path(path).is_absolute() else path
+
+
+def hide_folders(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Return those of the settings that name files, as they are saved."""
 
     def hide(value: Any) -> Any:
         if isinstance(value, list | tuple):
             return list(map(hide, value))
-        return Path(value).name if value and Path(value).is_absolute() else value
+        return value and hide_folder(value)
 
     return {key: hide(settings[key]) for key in _PATH_KEYS if key in settings}
 
@@ -57,7 +71,8 @@ def to_files(state: State, model: EntityModel | None, catalogue: Catalogue | Non
     """Return the content of each file, by its name."""
     files = model_to_files(model) if model else {}
     if catalogue:
-        files[CATALOGUE_FILE] = catalogue.to_bytes()
+        source = hide_folder(catalogue.source)
+        files[CATALOGUE_FILE] = Catalogue(catalogue.entries, source).to_bytes()
     return files | {STATE_FILE: state.model_dump_json().encode()}
 
 
@@ -68,7 +83,7 @@ def files_to_bytes(files: Files) -> bytes:
 
 def write_folder(folder: Path, files: Files) -> None:
     """Replace an earlier model there once all is written, and leave whatever else it holds."""
-    earlier = list(folder.glob("*.npz")) if (folder / STATE_FILE).is_file() else []
+    earlier = [path for path in folder.glob("*.npz") if is_saved_file(path)]
     with ExitStack() as stack:
         for name, data in files.items():
             stack.enter_context(replacing(folder / name)).write_bytes(data)

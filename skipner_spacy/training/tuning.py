@@ -40,9 +40,9 @@ class Point(NamedTuple):
     cpu_seconds: float
 
     def applied_to(self, settings: Settings) -> Settings:
-        """Return the settings with this point's values, and the decoding that scored it."""
+        """Return the settings with this point's values, start and decoding."""
         chosen = {name: getattr(self, name) for name in ("features", "rho1", "rho2", "epochs")}
-        return settings.model_copy(update=chosen | {"decoding": "posterior"})
+        return settings.model_copy(update=chosen | {"decoding": "posterior", "start": "zero"})
 
 
 def tune(

@@ -1,6 +1,8 @@
 import json
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -105,15 +107,14 @@ def test_lexicons_stack_and_travel_with_the_model():
     assert ["zorp" in each.words for each in resources().lexicons.values()] == [False, True]
 
 
-def test_a_small_english_set_gets_the_hint_to_resume():
-    assert "try --resume" in train("a.conll --lexicon none").stderr
+def test_without_the_shipped_lexicon_training_starts_from_zero():
+    assert "starts as" not in train("a.conll --lexicon none").stderr
     assert not resources().lexicons
-    assert "--resume" not in train(f"a.conll {QUICK}").stderr
 
 
 def test_resuming_keeps_the_shipped_labels():
     write_conll("a.conll", "i want _ please", ["flexi", "maxi"] * 10, "PLAN")
-    assert "--resume" not in train("a.conll --resume").stderr
+    train("a.conll --resume")
     found = entities("i want flexi please\n\nwe moved to chicago last year")
     assert found == [("flexi", "PLAN"), ("chicago", "LOC")]
 
@@ -129,16 +130,89 @@ def test_resuming_ones_own_model_keeps_its_labels_lists_and_settings():
 
 
 @pytest.mark.parametrize(
-    "names", [[""], ["notes.txt"], ["config.cfg"], ["config.cfg", "meta.json", "notes.txt"]]
+    "names",
+    [
+        *([name] for name in ("", "notes.txt", "config.cfg")),
+        *(
+            ["config.cfg", "meta.json", name]
+            for name in ("notes.txt", "vocab/notes.txt", "skipner_crf/mine.npz")
+        ),
+    ],
 )
 def test_a_place_that_holds_the_users_files_is_refused(names):
     paths = [Path("model", name) for name in names]
     for path in paths:
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("mine")
     with pytest.raises(ValueError, match="Choose another place"):
         train(f"a.conll {QUICK}")
     assert {path.read_text() for path in paths} == {"mine"}
+
+
+def test_a_file_that_is_put_in_the_folder_during_training_stays(monkeypatch):
+    def put_a_file(items, *_):
+        Path("model/skipner_crf/notes.txt").write_text("mine")
+        return items
+
+    train(f"a.conll {QUICK}")
+    monkeypatch.setattr("skipner_spacy.cli.train.track", put_a_file)
+    train(f"b.jsonl {QUICK}")
+    assert Path("model/skipner_crf/notes.txt").read_text() == "mine"
+    assert entities("ask Bob now") == [("Bob", "PER")]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals and limits on files")
+@pytest.mark.parametrize(
+    ("accident", "status", "message"),
+    [
+        ("os.kill(os.getpid(), signal.SIGTERM)", 143, ""),
+        ("resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9))", 1, "too large: 'model'"),
+    ],
+)
+def test_sigterm_or_a_full_disk_leaves_the_earlier_model_and_no_draft(accident, status, message):
+    train(f"a.conll {QUICK}")
+    before = sorted(Path().rglob("*"))
+    code = f"""
+import os, resource, signal
+from skipner_spacy.cli.main import main
+from skipner_spacy.pipeline import saving
+write = saving.write_folder
+saving.write_folder = lambda *args: ({accident}, write(*args))
+main()
+"""
+    arguments = f"train b.jsonl {QUICK} --output model".split()
+    result = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True)
+    assert (result.returncode, message in result.stderr.decode()) == (status, True)
+    assert sorted(Path().rglob("*")) == before
+    assert entities("we saw Oslo today") == [("Oslo", "LOC")]
+
+
+def test_a_label_map_that_matches_nothing_gets_a_warning():
+    with pytest.warns(UserWarning, match="has loc, which the data .* labels are LOC, PER"):
+        train(f"a.conll b.jsonl {QUICK} --partial --label-map loc=GPE --label-map PER=WHO")
+
+
+def test_the_files_of_doccanos_members_are_pooled():
+    for member, label in (("ann", [[4, 7, "PER"]]), ("bob", []), ("eve", [])):
+        rows = ({"id": i, "text": "ask Ann now", "label": label} for i in range(20))
+        Path(f"{member}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    train(f"ann.jsonl bob.jsonl eve.jsonl {QUICK}")
+    assert entities("ask Ann now") == [("Ann", "PER")]
+
+
+def test_a_saved_model_holds_no_absolute_path_and_can_be_resumed(tmp_path):
+    for name in ("towns.txt", "shops.txt"):
+        Path(name).write_text("Oslo Stores")
+    train(f"a.conll {QUICK} --names {tmp_path}/towns.txt --set catalogue={tmp_path}/shops.txt")
+    for name in ("towns.txt", "shops.txt"):
+        Path(name).unlink()
+    nlp = spacy.load("model")
+    assert tmp_path.name not in nlp.get_pipe("skipner_crf").catalogue.source
+    train("b.jsonl --resume --model model")
+    nlp.to_disk("again")
+    for path in [*Path().glob("*/config.cfg"), *Path().glob("*/*/component.json")]:
+        assert tmp_path.name not in path.read_text()
+    assert len(resources().name_lists) == 1
 
 
 @pytest.mark.parametrize(
@@ -156,6 +230,7 @@ def test_a_place_that_holds_the_users_files_is_refused(names):
         ("--lexicon gone", "gone is not a lexicon"),
         ("--lexicon builtin", "lexicon is English"),
         ("--resume", "shipped model is for English"),
+        ("--set start=shipped", 'shipped model with the language "xx"'),
         ("--model model", "Give both"),
         ("--resume --model gone", "gone is neither"),
         ("--resume --features paper", "keeps the model's features"),
