@@ -1,8 +1,9 @@
 """`skipner redact` beside Presidio: `python benchmarks/redaction_speed.py PRESIDIO_PYTHON`.
 
 The argument is a Python with presidio-analyzer, presidio-anonymizer and en_core_web_lg. Each side
-reads and writes files of text, one for each call. Our time includes starting and loading. The
-peer's does not, and it gets a sample, since its speed does not depend on how much it has read.
+reads and writes files of text, one for each call. Our time is given with and without starting and
+loading. The peer's is without, and it gets a sample, since its speed does not depend on how much
+it has read.
 """
 
 import one_thread  # noqa: F401
@@ -56,13 +57,17 @@ def main(presidio_python: str, *options: str) -> None:
         with tempfile.TemporaryDirectory() as name:
             ours, theirs, out = (Path(name, part) for part in ("ours", "theirs", "out"))
             write_calls(ours, calls)
+            (hello := Path(name, "hello.txt")).write_text("hello")
             peer = [presidio_python, "-c", _PEER, *write_calls(theirs, samples)]
             before = float(subprocess.check_output(peer))
             cost = run_python("-m", "skipner_spacy", "redact", ours, "--output", out, *options)
+            start = run_python("-m", "skipner_spacy", "redact", hello, *options)
             peer_seconds = (before + float(subprocess.check_output(peer))) / 2
         n_words = sum(map(count_words, calls))
         speeds = n_words / cost.cpu_seconds, sum(map(count_words, samples)) / peer_seconds
         show(f"skipner redact on {n_words:,} words of {source}", *speeds, "words/s")
+        running = n_words / (cost.cpu_seconds - start.cpu_seconds)
+        show(f"  Without {start.cpu_seconds:.1f} s of starting", running, speeds[1], "words/s")
         print(f"  {cost}", flush=True)
 
 
