@@ -25,35 +25,34 @@ class Feature(NamedTuple):
 
 
 FEATURES = {
-    "bias": Feature("any such match", -3.0, -7.13),
+    "bias": Feature("any such match", -3.0, -7.18),
     "term": Feature("it is listed as a term, in lower case", 10.0, 0.0),
     "size": Feature("the size of the catalogue", 0.0, -0.6),
-    "length": Feature("the length of the name", 0.0, 2.67),
-    "letters": Feature("the letters that differ", 0.0, -3.82),
-    "sounds": Feature("the sounds that differ", 0.0, -4.06),
-    "edits": Feature("the number of edits", 0.0, -0.84),
-    "first": Feature("the first sound differs", 0.0, -1.35),
-    "shorter": Feature("the words are shorter than the name", 0.0, -5.47),
-    "ending": Feature("only the ending differs", 0.0, -2.0),
-    "split": Feature("there are more words than in the name", -0.5, 0.87),
+    "length": Feature("the length of the name", 0.0, 2.63),
+    "letters": Feature("the letters that differ", 0.0, -3.72),
+    "sounds": Feature("the sounds that differ", 0.0, -4.25),
+    "edits": Feature("the number of edits", 0.0, -0.94),
+    "first": Feature("the first sound differs", 0.0, -1.34),
+    "shorter": Feature("the words are shorter than the name", 0.0, -5.54),
+    "ending": Feature("only the ending differs", 0.0, -1.9),
+    "split": Feature("there are more words than in the name", -0.5, 0.85),
     "stop": Feature("there is punctuation among the words", -2.5, -0.19),
-    "rarity": Feature("how rare the words are", 0.3, 0.26),
-    "capitals": Feature("how often the words have capitals", 2.5, 0.84),
-    "word_error": Feature("the share of a word that differs", 0.0, -0.89),
-    "unknown": Feature("the words that differ are unknown", 0.0, 0.69),
-    "familiar": Feature("the listed name is in common words", 0.0, -0.19),
-    "not_name": Feature("the CRF reads ordinary words here", -0.45, -0.12),
-    "name": Feature("the CRF reads a name here", 0.45, 0.03),
-    "part": Feature("the CRF reads a longer name here", -0.3, -0.19),
-    "person": Feature("the CRF reads a longer name of a person", -1.5, -0.47),
-    "same": Feature("the same words are a better match elsewhere", 1.5, 3.14),
-    "others": Feature("the name is mentioned elsewhere, in other words", 1.5, 2.01),
+    "rarity": Feature("how rare the words are", 0.3, 0.27),
+    "capitals": Feature("how often the words have capitals", 2.5, 0.67),
+    "unknown": Feature("a word is unknown", 0.0, 0.71),
+    "familiar": Feature("the listed name is in common words", 0.0, -0.18),
+    "not_name": Feature("the CRF reads ordinary words here", -0.45, -0.13),
+    "name": Feature("the CRF reads a name here", 0.45, 0.05),
+    "part": Feature("the CRF reads a longer name here", -0.3, -0.18),
+    "person": Feature("the CRF reads a longer name of a person", -1.5, -0.46),
+    "same": Feature("the same words are a better match elsewhere", 1.5, 2.96),
+    "others": Feature("the name is mentioned elsewhere, in other words", 1.5, 1.93),
 }
 WEIGHTS = np.array([[feature.exact, feature.near] for feature in FEATURES.values()]).T
 (
     _BIAS, _TERM, _SIZE, _LENGTH, _LETTERS, _SOUNDS, _EDITS, _FIRST, _SHORTER, _ENDING, _SPLIT,
-    _STOP, _RARITY, _CAPITALS, _WORD_ERROR, _UNKNOWN,
-    _FAMILIAR, _NOT_NAME, _NAME, _PART, _PERSON, _SAME, _OTHERS,
+    _STOP, _RARITY, _CAPITALS, _UNKNOWN, _FAMILIAR, _NOT_NAME, _NAME, _PART, _PERSON, _SAME,
+    _OTHERS,
 ) = range(len(FEATURES))  # fmt: skip
 # The weights were fitted with about this many names. More give more matches by chance.
 _USUAL_SIZE = 1600
@@ -86,19 +85,21 @@ def weigh_candidates(
     features = np.zeros((len(candidates.rows), len(FEATURES)))
     features[:, _SIZE] = np.log(max(forms.n_names / _USUAL_SIZE, 0.1))
     logits, keys = np.empty(len(features)), np.empty((len(features), 2), dtype=np.uint64)
-    _describe(
-        *candidates, words.types, *words.spellings, words.traits, *forms.index.spellings,
-        forms.is_term, forms.n_words, forms.entries, rarities, person, documents, keys, features,
+    rows, distances, odds = candidates
+    _describe_odds(odds, person, features)
+    _describe_words(
+        rows, distances, words.types, *words.spellings, words.traits, *forms.index.spellings,
+        forms.is_term, forms.n_words, forms.entries, rarities, documents, keys, features,
     )  # fmt: skip
-    _add_mentions(keys, candidates.distances, WEIGHTS, cells, features, logits)
+    _add_mentions(keys, distances, WEIGHTS, cells, features, logits)
     return features, logits
 
 
 @kernel
-def _describe(
-    rows: Ints, distances: Floats, odds: Floats, types: Ints, data: Ints, offsets: Ints,
+def _describe_words(
+    rows: Ints, distances: Floats, types: Ints, data: Ints, offsets: Ints,
     traits: Floats, listed: Ints, places: Ints, is_term: Ints, n_words: Ints, entries: Ints,
-    rarities: Floats, person: int, documents: Ints, keys: Hashes, features: Floats,
+    rarities: Floats, documents: Ints, keys: Hashes, features: Floats,
 ) -> None:  # fmt: skip
     """`keys` gets the hash of the entry in its document, and of that with the words' letters."""
     for k in range(len(rows)):
@@ -106,7 +107,7 @@ def _describe(
         first, middle, last = places[3 * form], places[3 * form + 1], places[3 * form + 2]
         length = middle - first
         key = keys[k, 0] = mix(np.uint64(entries[form] + 1), np.uint64(documents[k]))
-        n_said = n_letters = n_leading = n_trailing = 0
+        n_said = n_letters = n_leading = 0
         rarity = capitals = 0.0
         for i in range(start, end):
             word = types[i]
@@ -114,6 +115,8 @@ def _describe(
                 features[k, _STOP] = 1
             if traits[word, KIND] >= MARK:
                 continue
+            if traits[word, RARITY] == UNKNOWN_RARITY:
+                features[k, _UNKNOWN] = 1
             n_said, rarity = n_said + 1, rarity + traits[word, RARITY]
             capitals = max(capitals, traits[word, CAPITALS])
             for j in range(offsets[3 * word], offsets[3 * word + 1]):
@@ -121,29 +124,7 @@ def _describe(
                     n_leading += 1
                 key, n_letters = mix(key, np.uint64(data[j])), n_letters + 1
         keys[k, 1] = key
-        n_read = 0
-        for i in range(end - 1, start - 1, -1):
-            for j in range(offsets[3 * types[i] + 1] - 1, offsets[3 * types[i]] - 1, -1):
-                if n_trailing == n_read < length and listed[middle - 1 - n_read] == data[j]:
-                    n_trailing += 1
-                n_read += 1
-        # The wrong words are those between the letters that agree at the two ends.
-        n_wrong = n_wrong_letters = n_read = 0
-        commonest = UNKNOWN_RARITY
-        for i in range(start, end):
-            size = offsets[3 * types[i] + 1] - offsets[3 * types[i]]
-            if size and n_leading < n_read + size and n_read < n_letters - n_trailing:
-                n_wrong, n_wrong_letters = n_wrong + 1, n_wrong_letters + size
-                commonest = min(commonest, traits[types[i], RARITY])
-            n_read += size
-        if not n_wrong:
-            commonest, n_wrong_letters = rarity / n_said, n_letters
         opening, closing = offsets[3 * types[start] + 1], offsets[3 * types[start] + 2]
-        own = longer = -np.inf
-        for label in range(odds.shape[2]):
-            own, longer = max(own, odds[0, k, label]), max(longer, odds[1, k, label])
-            longer = max(longer, odds[2, k, label])
-        gain = min(max(longer - max(own, 0), 0), 5)
         features[k, _BIAS], features[k, _TERM] = 1, is_term[form]
         features[k, _LENGTH] = np.log(length)
         features[k, _LETTERS] = distances[k, 0] / length
@@ -157,13 +138,20 @@ def _describe(
         features[k, _SPLIT] = min(max(n_said - n_words[form], 0), 2)
         features[k, _RARITY] = min(rarity, 30) if distances[k, 0] == 0 else rarity / n_said
         features[k, _CAPITALS] = capitals
-        features[k, _WORD_ERROR] = distances[k, 1] / n_wrong_letters
-        features[k, _UNKNOWN] = commonest == UNKNOWN_RARITY
         features[k, _FAMILIAR] = max(14 - rarities[k], 0)
+
+
+@kernel
+def _describe_odds(odds: Floats, person: int, features: Floats) -> None:
+    for k in range(len(features)):
+        own = longer = -np.inf
+        for label in range(odds.shape[2]):
+            own = max(own, odds[0, k, label])
+            longer = max(longer, odds[1, k, label], odds[2, k, label])
         features[k, _NOT_NAME] = min(max(-own, 0), 12)
         features[k, _NAME] = min(max(own, 0), 6)
         is_person = person >= 0 and max(odds[1, k, person], odds[2, k, person]) == longer
-        features[k, _PERSON if is_person else _PART] = gain
+        features[k, _PERSON if is_person else _PART] = min(max(longer - max(own, 0), 0), 5)
 
 
 @kernel
