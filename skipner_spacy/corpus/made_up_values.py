@@ -62,7 +62,8 @@ _SYMBOLS = {".": "dot", "_": "underscore", "-": "dash", "@": "at"}
 
 
 def _fill_layout(layout: str, random: Random) -> list[str]:
-    choices = {"9": digits, "A": ascii_uppercase}
+    few_digits = random.choice(["1", "12", "01", "0", "".join(random.sample(digits, 2))])
+    choices = {"9": few_digits if random.random() < 0.12 else digits, "A": ascii_uppercase}
     return "".join([random.choice(choices.get(char, char)) for char in layout]).split()
 
 

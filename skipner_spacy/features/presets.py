@@ -113,6 +113,7 @@ def personal(resources: Resources) -> list[Template]:
         *(window(column, "role") for column in ("cue", "other_cue", "cue_ahead", "turn")),
         *(window(column, "run_size") for column in ("cue", "other_cue", "run_before", "turn")),
         window("near_cue", "run"),
+        window("run_size", "kind"),
         window("cue", "turn"),
     ]
     for prefix, lexicon in resources.lexicons.items():

@@ -25,6 +25,9 @@ from skipner_spacy.spoken.vocabulary import SMALL, TENS, words_of
 MIN_TOKEN_DIGITS, MIN_RUN_DIGITS = 5, 7
 # Made-up texts repeat after so many, so that training in many steps adds no weights without end.
 _N_VARIANTS = 1009
+# Real numbers repeat digits more than random ones do, and `one one one` is also a stutter. So in
+# each block of private tokens in turn, so many neighbours share a variant.
+_BLOCK, _REPEATS = 48, (1, 1, 1, 4, 1, 1, 12)
 _MAX_DOMAIN_TOKENS = 4
 
 _DIGIT = re.compile(r"\d")
@@ -74,9 +77,11 @@ def _rewritten(tokens: Tokens, write: Callable[[str, int], str]) -> Tokens:
     if not len(places := np.flatnonzero(is_private)):
         return tokens
     shape_of, write = functools.cache(_shape), functools.cache(write)
+    numbers = np.arange(len(places))
+    variants = numbers - numbers % np.take(_REPEATS, numbers // _BLOCK, mode="wrap")
     written = [
-        write(shape_of(texts[word]), number % _N_VARIANTS)
-        for number, word in enumerate(types[places].tolist())
+        write(shape_of(texts[word]), variant % _N_VARIANTS)
+        for word, variant in zip(types[places].tolist(), variants.tolist(), strict=True)
     ]
     new_orths, hashes = tokens.orths.copy(), hash_strings(written)
     new_orths[places] = hashes

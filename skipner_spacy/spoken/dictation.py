@@ -56,6 +56,8 @@ def dictate(groups: Sequence[str], random: Random) -> str:
         )
         for group in groups
     ]
+    if manner in ("words", "single") and letters == "single" and random.random() < 0.12:
+        return random.choice([", ", ", ", "-"]).join(" ".join(said).split())
     return stumble(random.choices([" ", ", ", " dash ", ". "], [14, 6, 1, 1])[0].join(said), random)
 
 

@@ -2,7 +2,7 @@ import pytest
 import spacy
 from spacy.training import Example
 
-from skipner_spacy.features.privacy import with_shapes
+from skipner_spacy.features.privacy import disguised, with_shapes
 from skipner_spacy.pipeline.tables import docs_to_table
 
 FRAMES = ["my number is {} thanks", "{}", "Ann said {} and left"]
@@ -65,3 +65,12 @@ def test_a_model_is_the_same_whichever_number_it_saw(one, other, config):
     first, second = (trained(item, **config) for item in (one, other))
     assert first.get_pipe("skipner_crf").to_bytes() == second.get_pipe("skipner_crf").to_bytes()
     assert [ent.text for ent in first(FRAMES[0].format(other)).ents] == [other]
+
+
+def test_disguised_numbers_repeat_a_digit_at_times_as_real_ones_do():
+    doc = spacy.blank("en")("dial one two three four five six seven eight " * 60)
+    tokens = disguised(docs_to_table([doc]).tokens(1)[0])
+    numbers = " ".join(tokens.texts(tokens.orths)).split("dial")[1:]
+    n_distinct = [len(set(number.split())) for number in numbers]
+    assert min(n_distinct) == 1
+    assert max(n_distinct) > 5
