@@ -43,6 +43,9 @@ from skipner_spacy.model.table import Table
 from skipner_spacy.model.trainer import ASSUMED_TOKENS
 from skipner_spacy.model.unreviewed import describe_rows, unreviewed_tokens
 
+# The classifier's rate and epochs, by whether the CRF moves more than its words.
+_FINE_TRAINING = {False: (0.05, 4), True: (0.15, 10)}
+
 
 class Adaptation:
     """One run of training from `base`, which stays as it is. A new label replaces `model`."""
@@ -119,7 +122,7 @@ class Adaptation:
         tuner, distance = self._choose(lesson, track)
         tuner.fit(stages_of(distance, self._settings), track)
         if distance != "none":
-            lesson.teach_fine_labels(self._settings.seed)
+            lesson.teach_fine_labels(self._settings.seed, *_FINE_TRAINING[distance != "words"])
         self._unmarked = self._compare_unmarked(table)
 
     def update(self, table: Table, gold: Gold) -> float:
@@ -142,7 +145,7 @@ class Adaptation:
         if stage.moves_only_words:
             self._trainer.movable = word_rows(tagger, tagger.weights, lesson.own)
         if stages:
-            lesson.teach_fine_labels(settings.seed, n_epochs=1)
+            lesson.teach_fine_labels(settings.seed, _FINE_TRAINING[False][0], 1)
         tagger.weights_changed()
         dropout = dropout_of(tagger.extractor, stage)
         return self._trainer.update(*lesson.part, tagger.scheme, dropout)
@@ -205,14 +208,13 @@ class Adaptation:
         named = self._match_by_name(new)
         used = {source.part for match in named.values() for source in match.sources}
         parts = usable_parts(self._start)
+        written = written_labels(self._start, is_fine=self._is_fine)
+        kept = written if self._keeps_labels else {}
         findings = [
-            find_sources(parts[name], name, table)
+            find_sources(parts[name], name, table).among(written)
             for name in parts
             if name in used or name is None or len(named) < len(new)
         ]
-
-        written = written_labels(self._start, is_fine=self._is_fine)
-        kept = written if self._keeps_labels else {}
 
         def match(findings: list[Found]) -> dict[str, Match]:
             return match_by_overlap(new, named, mentions, findings, kept)

@@ -26,7 +26,6 @@ NO_FOLD = -1
 # A training set with more known tokens than this has enough ordinary text of its own.
 _ENOUGH_TOKENS = 20_000
 _MAX_STAND_INS = 100
-_FINE_SETTINGS = TrainerSettings(rho1=0, rho2=1, learn_rate=0.05)
 _MIN_FINE_SPANS = 1_000
 _FOLD = "fold"
 
@@ -47,11 +46,12 @@ class Lesson(NamedTuple):
         """The sequences of the user's data, and their copies."""
         return self.part.take(self.folds != NO_FOLD)
 
-    def teach_fine_labels(self, seed: int, n_epochs: int = 4) -> None:
+    def teach_fine_labels(self, seed: int, learn_rate: float, n_epochs: int) -> None:
         """Train the classifier, if the data tells any fine labels apart."""
         if self.classifier and len(self.fine_spans):
             n_spans = max(len(self.fine_spans), _MIN_FINE_SPANS)
-            trainer = self.classifier.trainer(replace(_FINE_SETTINGS, seed=seed), n_spans)
+            settings = TrainerSettings(rho1=0, rho2=1, learn_rate=learn_rate, seed=seed)
+            trainer = self.classifier.trainer(settings, n_spans)
             self.classifier.learn(trainer, self.tokens, self.fine_spans, n_epochs)
 
 

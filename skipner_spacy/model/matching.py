@@ -1,6 +1,5 @@
 """Matching a training set's labels to those of a trained model, by name or by overlap."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -35,8 +34,10 @@ _HINTS = {
 }
 _FEW_NAMES, _MIN_FOUND = 5, 3
 # A label is one of the model's if that finds this share of its names, and more if they are few.
-_MIN_RECALL, _DOUBT_OF_ONE = 0.4, 0.25
+_MIN_RECALL, _DOUBT_OF_ONE = 0.2, 0.45
 _MIN_PRECISION = 0.5
+# Where this share of the rows have entities, precision says little, so recall must be higher.
+_PICKED_SHARE, _MIN_PICKED_RECALL = 0.8, 0.7
 # A new label starts from no label that finds less of it.
 _MIN_SHARE = 0.15
 
@@ -61,6 +62,11 @@ class Found(NamedTuple):
     def where(self, is_kept: Bools) -> "Found":
         """Return the spans that start at some rows."""
         kept = is_kept[self.spans[:, 0]]
+        return Found(self.spans[kept], self.probabilities[kept], self.sources)
+
+    def among(self, sources: Collection[Source]) -> "Found":
+        """Return the spans that have some labels."""
+        kept = np.array([source in sources for source in self.sources])[self.spans[:, 2]]
         return Found(self.spans[kept], self.probabilities[kept], self.sources)
 
 
@@ -88,6 +94,8 @@ class Mentions(NamedTuple):
     labels: list[str]
     # The mentions of one name have the weight 1 together.
     weights: Floats
+    # Whether the rows seem to be picked for a label or two, and so hide what else has none.
+    are_picked: bool
 
 
 def sources_of(model: EntityModel, part: str | None) -> list[Source]:
@@ -109,7 +117,10 @@ def read_mentions(table: Table, labels: Sequence[str]) -> Mentions:
     of_spans = [names[each] for each in table.ent_types[spans[:, 0]].tolist()]
     pairs = list(zip(of_spans, span_texts(table, spans), strict=True))
     counts = Counter(pairs)
-    return Mentions(spans, of_spans, np.array([1 / counts[pair] for pair in pairs]))
+    sequences = np.cumsum(table.breaks)
+    n_labelled, n_rows = (len(np.unique(sequences[rows])) for rows in (spans[:, 0], table.is_word))
+    are_picked = len(set(of_spans)) <= 2 and n_labelled > _PICKED_SHARE * n_rows
+    return Mentions(spans, of_spans, np.array([1 / counts[pair] for pair in pairs]), are_picked)
 
 
 def label_key(label: str) -> str:
@@ -205,6 +216,7 @@ class _Overlaps:
     """How often each label of the data and each of the model's lie on the same words."""
 
     def __init__(self, mentions: Mentions, findings: Sequence[Found]) -> None:
+        self._least_recall = _MIN_PICKED_RECALL * mentions.are_picked
         self._n_names: Counter[str] = Counter()
         self._n_found: Counter[Source] = Counter()
         self._n_right: Counter[tuple[str, Source]] = Counter()
@@ -241,8 +253,10 @@ class _Overlaps:
     def fit(self, label: str, group: Sequence[Source]) -> float:
         """Return F1 if the two seem to mean the same, a little for a mere hint, and else 0."""
         precision, recall = self.precision(label, group), self.recall(label, group)
-        doubt = _DOUBT_OF_ONE / math.sqrt(max(self._n_names[label], 1))
-        is_same = precision >= _MIN_PRECISION and recall > _MIN_RECALL + doubt
+        doubt = _DOUBT_OF_ONE / max(self._n_names[label], 1) ** 0.25
+        is_same = precision >= _MIN_PRECISION and recall > max(
+            _MIN_RECALL + doubt, self._least_recall
+        )
         if is_same:
             return 2 * precision * recall / (precision + recall)
         hint = _HINTS.get(label_key(label)) if self._n_names[label] < _FEW_NAMES else None

@@ -36,7 +36,10 @@ def usable_parts(model: EntityModel) -> dict[str | None, EntityModel]:
 
 
 def written_labels(model: EntityModel, *, is_fine: bool) -> dict[Source, str]:
-    """Return what the model's own CRF writes for each label that it or a part has, or ""."""
+    """Return what the model's own CRF writes for each label that it or a part has, or "".
+
+    Of a label that two have, such as PER, only the first is listed.
+    """
     written = dict(zip(sources_of(model, None), model.written_as(is_fine=is_fine), strict=True))
     own = {name for source in written for name in source[1:]}
     for name, part in usable_parts(model).items():

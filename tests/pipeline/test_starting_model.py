@@ -91,6 +91,13 @@ def test_labels_with_unknown_names_are_matched_by_overlap(fit, calls, found):
     assert "C starts as ORG, by overlap." in str(pipe.training_report)
 
 
+def test_a_label_that_a_part_has_too_is_matched_in_the_model_itself(fit, found):
+    names = ("b o b", "ann lee", "m e y e r", "tom hart", "susan jones")
+    nlp, pipe = fit([*(f"my name is [{name}|who]" for name in names), "hello", "thank you"])
+    assert "who starts as PERSON" in str(pipe.training_report)
+    assert found(nlp(TEXT)) == [("Susan Miller", "who")]
+
+
 def test_a_label_that_is_narrower_than_ours_is_new_and_starts_from_it(fit, labelled, found):
     teams = ["the Lakers", "the Yankees", "Arsenal", "the Celtics", "Juventus", "the Red Sox"]
     firms = ["Microsoft", "Boeing", "Siemens", "Pfizer", "Google", "Toyota", "Walmart", "Intel"]
@@ -110,6 +117,12 @@ def test_rows_that_all_hold_a_new_label_do_not_spread_it(fit, talk, shipped, fou
     new = [ent for text in talk for ent in found(nlp(text))]
     old = [ent for text in talk for ent in found(shipped(text))] * resume
     assert len(set(new) ^ set(old)) <= 3
+
+
+def test_rows_that_were_picked_for_a_label_do_not_give_it_to_all_companies(fit, found):
+    tools = ["zendesk", "salesforce", "slack", "jira", "hubspot", "notion", "trello", "asana", "dropbox", "github"]
+    nlp, _ = fit([f"{verb} [{tool}|TOOL]" for verb in ("we use", "log in to") for tool in tools])
+    assert found(nlp(f"we use jira\n\n{TEXT}")) == [("jira", "TOOL")]
 
 
 def test_labels_that_are_noise_do_not_move_the_model_far(fit, calls, shipped):
