@@ -34,6 +34,8 @@ class ExactIndex:
             capacity = n_runs
             rows, keys = np.empty((capacity, 3), np.int64), np.empty(capacity, np.uint64)
             n_runs = _find_beginnings(*arguments, rows, keys)
+        if not n_runs:
+            return rows[:0]
         rows[:n_runs, 2] = forms = self._forms.find(keys[:n_runs])
         return rows.take((forms >= 0).nonzero()[0], axis=0)
 

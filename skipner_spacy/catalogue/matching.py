@@ -1,6 +1,7 @@
 """Choosing the runs of words that mention a catalogue's names."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -87,9 +88,14 @@ class Linker:
         return self._rarities.take(forms)
 
     def choose(
-        self, tokens: Tokens, lattice: Lattice, is_fixed: Bools | None, threshold: float | None
+        self,
+        tokens: Tokens,
+        lattice: Lattice,
+        is_fixed: Bools | None,
+        threshold: float | None,
+        is_barred: Callable[[int, int, Entry], bool] | None = None,
     ) -> Choice:
-        """Return the matches whose probability reaches the threshold.
+        """Return the matches whose probability reaches the threshold, and that are not barred.
 
         The candidate that accounts for the most letters goes first. One that is less likely than
         not must also be likelier than the CRF's own name there.
@@ -113,6 +119,9 @@ class Linker:
         for _, number, (start, end, form), logit, error, entry, label, name in sorted(table):
             if not self._has_codes(tokens, start, end, form, is_exact=not error):
                 refusals[number] = "its numbers or single letters differ"
+                continue
+            if is_barred and is_barred(start, end, self.catalogue.entries[entry]):
+                refusals[number] = "these words are read as personal data"
                 continue
             fitting.append((number, start, end, logit, error, entry, label, name))
             rivals.setdefault((start, end), {}).setdefault(entry, math.exp(logit))

@@ -77,6 +77,8 @@ class NearIndex:
                 types, traits, places, prefixes, is_suspect, self._shortest, self._filter, runs,
                 keys,
             )  # fmt: skip
+        if not n_runs:
+            return runs[:0], np.empty((0, 2), np.float32)
         numbers = self._keys.find(keys[:n_runs])
         capacity = _MAX_SHARING * int(np.count_nonzero(numbers >= 0))
         rows, distances = np.empty((capacity, 3), np.int64), np.empty((capacity, 2), np.float32)

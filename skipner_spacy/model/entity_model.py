@@ -162,14 +162,13 @@ class EntityModel:
         if keeps_presets(table, settings):
             masks = preset_masks(table, rows, self.tagger.scheme, output.crf_numbers(settings))
         lattice, view = self.tagger.lattice(tokens, masks)
-        if taken is not None:
-            lattice.scores[taken.take(rows), 1:] = -np.inf
+        is_taken = None if taken is None else taken.take(rows) & (rows >= 0)
         linking = linker and Linking(linker, self.labels, output, settings)
         if linking:
-            is_fixed = taken
-            if masks is not None:
-                is_fixed = is_preset(table.iobs) | (False if taken is None else taken)
-            linking.fix(tokens, lattice, None if is_fixed is None else is_fixed.take(rows))
+            is_fixed = None if masks is None else is_preset(table.iobs).take(rows)
+            linking.fix(tokens, lattice, is_fixed, is_taken)
+        if is_taken is not None:
+            lattice.scores[is_taken, 1:] = -np.inf
         reading = self._read(lattice, view, table, output)
 
         def in_rows(found: Spans) -> Spans:

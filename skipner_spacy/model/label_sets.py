@@ -12,6 +12,7 @@ from skipner_spacy.model.decoding import NO_SPANS, Output, Spans, label_numbers
 from skipner_spacy.model.entity_model import EntityModel, Findings
 from skipner_spacy.model.explanation import NO_ENTITY, Explanation, Question
 from skipner_spacy.model.link_explanation import explain_link, with_links
+from skipner_spacy.model.linking import outside_links
 from skipner_spacy.model.settings import Settings
 from skipner_spacy.model.table import Table
 
@@ -76,9 +77,11 @@ class Cascade:
             found = part.predict(table, settings, output, taken, linker)
             _take(taken, found.ents)
             if found.links is not None:
-                links = found.links
+                links, is_linked = found.links, np.zeros_like(taken)
                 for link in links.found:
-                    taken[link.start : link.end] = True
+                    taken[link.start : link.end] = is_linked[link.start : link.end] = True
+                for side in sides if links.found else ():
+                    side[1:] = [outside_links(spans, is_linked) for spans in side[1:]]
             for side, spans in zip(sides, found[:2], strict=True):
                 if len(spans.rows):
                     spans.rows[:, 2] += n_labels

@@ -1,5 +1,6 @@
 """A catalogue's part in tagging: its matches are fixed while the rest is decoded."""
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from skipner_spacy.core.arrays import Bools, Ints
 from skipner_spacy.crf.lattice import Lattice
 from skipner_spacy.crf.odds import fix_spans
 from skipner_spacy.features.tokens import Tokens
-from skipner_spacy.model.decoding import Output, Reading, Spans
+from skipner_spacy.model.decoding import Output, Reading, Spans, output_labels
 from skipner_spacy.model.settings import Settings
 
 # The label of a listed name that has none, where the CRF sees no name at all.
@@ -42,9 +43,16 @@ class Linking:
     def __init__(self, linker: Linker, labels: list[str], output: Output, settings: Settings):
         self.linker, self.labels, self.output, self.settings = linker, labels, output, settings
 
-    def fix(self, tokens: Tokens, lattice: Lattice, is_fixed: Bools | None) -> None:
-        """Find the matches, and allow only the paths that have each as one entity or as none."""
-        self.choice = self.linker.choose(tokens, lattice, is_fixed, self.settings.threshold)
+    def fix(
+        self, tokens: Tokens, lattice: Lattice, is_preset: Bools | None, is_taken: Bools | None
+    ) -> None:
+        """Find the matches, and allow only the paths that have each as one entity or as none.
+
+        A match may replace whole entities of an earlier stage, and clears `is_taken` there.
+        """
+        is_barred = None if is_taken is None else functools.partial(self._would_lose, is_taken)
+        threshold = self.settings.threshold
+        self.choice = self.linker.choose(tokens, lattice, is_preset, threshold, is_barred)
         if not (matches := self.choice.matches):
             return
         numbers = self.output.crf_numbers(self.settings)
@@ -53,10 +61,24 @@ class Linking:
         for start, end, entry, _, label, is_name in matches:
             guess = label if is_name or other is None else other
             rows.append((start, end, numbers.get(entry.label, guess), is_name))
+            if is_taken is not None:
+                is_taken[start:end] = False
         self._spans = np.array(rows)
         fixed = self._spans[:, :3].copy()
         fixed[self._spans[:, 3] == 0, 2] = -1
         fix_spans(lattice, fixed)
+
+    def _would_lose(self, is_taken: Bools, start: int, end: int, entry: Entry) -> bool:
+        """Whether a match would cut an earlier stage's entity, or leave nothing in its place."""
+        if not is_taken[start:end].any():
+            return False
+        if is_taken[start - 1 : start + 1].all() or is_taken[end - 1 : end + 1].all():
+            return True
+        if not entry.label and len(set(self.output.parents)) < len(self.labels):
+            return True
+        return not all(
+            output_labels([entry.label] if entry.label else self.output.labels, self.settings)
+        )
 
     def finish(self, reading: Reading, rows: Ints) -> Links:
         """Label the matches. `rows` has the table's row at each position."""
@@ -79,3 +101,9 @@ class Linking:
         starts = self._spans[:, 0]
         stays = starts.take(starts.searchsorted(spans.rows[:, 0]), mode="clip") != spans.rows[:, 0]
         return Spans(spans.rows[stays], spans.probabilities[stays])
+
+
+def outside_links(spans: Spans, is_linked: Bools) -> Spans:
+    """Return those of an earlier stage's spans that do not begin on a row of a match."""
+    stays = ~is_linked[spans.rows[:, 0]]
+    return Spans(spans.rows[stays], spans.probabilities[stays])

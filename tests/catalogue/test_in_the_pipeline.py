@@ -48,6 +48,20 @@ def test_every_label_set_and_decoding_has_the_matches(load, linked, label_set, s
     assert all(pipe.explain(ent).found for ent in doc.ents)
 
 
+@pytest.mark.parametrize("label_set", ["personal", "all"])
+def test_a_match_replaces_personal_data_only_whole(load, linked, label_set):
+    text = "my account number is four one five nine two six"
+    nlp, pipe = load("name,label\n415926,PRODUCT\n", label_set=label_set, spans_key="sc")
+    [ent] = nlp(text).ents
+    assert (ent.label_, ent.kb_id_) == ("PRODUCT", "415926") and pipe.explain(ent).found
+    pipe.cfg["label_map"] = {"PRODUCT": None}
+    assert [ent.label_ for ent in nlp(text).ents] == ["ID_NUMBER"]
+    nlp, pipe = load("name,label\n1592,PRODUCT\n", label_set=label_set)
+    doc = nlp(text)
+    assert [(len(ent), ent.label_) for ent in doc.ents] == [(6, "ID_NUMBER")]
+    assert "read as personal data" in pipe.explain(doc[5:9]).catalogue
+
+
 def test_label_map_renames_and_drops_its_labels(load):
     nlp, pipe = load(label_map={"PRODUCT": "THING", "ORG": None})
     doc = nlp("we use sales force at ibm")
