@@ -1,6 +1,6 @@
 """Turning a user's labels into what a starting model learns from."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from skipner_spacy.model.table import Table
 NO_FOLD = -1
 # A training set with more known tokens than this has enough ordinary text of its own.
 _ENOUGH_TOKENS = 20_000
+_ORDINARY_PER_TOKEN = 4  # in a batch
 _MAX_STAND_INS = 100
 _MIN_FINE_SPANS = 1_000
 _FOLD = "fold"
@@ -55,7 +56,7 @@ class Lesson(NamedTuple):
             self.classifier.learn(trainer, self.tokens, self.fine_spans, n_epochs)
 
 
-class Teacher:
+class LessonMaker:
     """Makes lessons for `model`. What the data leaves open, they take from `start`."""
 
     def __init__(
@@ -71,32 +72,23 @@ class Teacher:
         self._model, self._start, self._settings = model, start, settings
         self._random = np.random.default_rng(settings.seed)
         self._n_docs = 0
+        finest = [(model.labels[number], fine) for fine, number in model.finest_labels]
         self._parents = np.array([number for _, number in model.finest_labels])
-        written = model.written_as(is_fine=is_fine)
+        written = np.array(model.written_as(is_fine=is_fine))
         # Which of the model's finest labels each label of the data may stand for.
-        self._meanings = {
-            label: np.array(
-                [
-                    (model.labels[number], fine) in {s[1:] for s in match.sources}
-                    for fine, number in model.finest_labels
-                ]
-                if match.is_coarse
-                else [name == label for name in written]
-            )
-            for label, match in matches.items()
-        }
-        self._new = [label for label, match in matches.items() if match.by == "nothing"]
-        is_taught = self._marks(None)
-        # The finest labels whose CRF label the data teaches, and which the classifier must choose.
-        is_split = [
-            any(
-                0 < means[self._parents == number].sum() < (self._parents == number).sum()
-                for means in self._meanings.values()
-            )
-            for number in range(len(model.labels))
+        self._meanings: dict[str, Bools] = {label: written == label for label in matches}
+        for label, match in matches.items():
+            if match.is_coarse:
+                summed_up = {source[1:] for source in match.sources}
+                self._meanings[label] = np.array([each in summed_up for each in finest])
+        self._new = [label for label, match in matches.items() if match.is_new]
+        self._taught = np.unique(self._parents[self.marks(None)])
+        # Whether the data tells some fine labels apart, for each of the CRF's labels.
+        shares = [
+            np.bincount(self._parents, means) / np.bincount(self._parents)
+            for means in self._meanings.values()
         ]
-        self._is_split = np.array(is_split)
-        self._taught = np.unique(self._parents[is_taught])
+        self._is_split = np.any([(share > 0) & (share < 1) for share in shares], axis=0)
         reads_given = model.reads_upstream_pos or model.resources.upstream
         self._ordinary = self._labelled_ordinary() if is_english and not reads_given else None
 
@@ -121,29 +113,22 @@ class Teacher:
         """`table` has the gold entities, and `folds` the fold of each of its rows."""
         model, tagger = self._model, self._model.tagger
         marked = gold.marked_labels[: table.documents[-1] + 1]
-        n_known = int(np.count_nonzero(table.is_word & (table.iobs != IOB_UNSET)))
-        spans = entity_spans(table)
-        is_new = np.isin(table.ent_types[spans[:, 0]], label_ids(self._new))
-        names = set(span_texts(table, spans)) if n_known < _ENOUGH_TOKENS else set()
-        table = self._in_finest_labels(table, spans, marked)
-        marks = {each: self._marks(each) for each in set(marked)}
+        marks = {each: self.marks(each) for each in set(marked)}
         coarse = {x: {model.labels[i] for i in self._parents[mask]} for x, mask in marks.items()}
         of_docs = [coarse[each] for each in marked]
-        n_rows = len(table.orths)
+        spans, n_rows = entity_spans(table), len(table.orths)
+        is_new = np.isin(table.ent_types[spans[:, 0]], label_ids(self._new))
+        table = self._in_finest_labels(table, spans, np.array([marks[each] for each in marked]))
+        n_known = int(np.count_nonzero(table.is_word & (table.iobs != IOB_UNSET)))
         if self._ordinary and n_known < _ENOUGH_TOKENS:
-            ordinary = _unknown_at(self._ordinary, names)
-            if is_batch:
-                docs = np.unique(ordinary.documents)
-                share = min(1, 4 * n_known / len(ordinary.orths))
-                chosen = self._random.choice(docs, max(1, round(share * len(docs))), replace=False)
-                ordinary = ordinary.take(np.flatnonzero(np.isin(ordinary.documents, chosen)))
+            ordinary = _unknown_at(self._ordinary, set(span_texts(table, spans)))
             if is_new.any():
                 chosen = self._random.permutation(spans[is_new])[:_MAX_STAND_INS]
-                stand_ins = with_stand_ins(
-                    table, chosen, _unknown_at(self._ordinary, names), self._random
-                )
+                stand_ins = with_stand_ins(table, chosen, ordinary, self._random)
                 table = joined(table, stand_ins, len(of_docs))
                 of_docs += of_docs[: stand_ins.documents[-1] + 1]
+            if is_batch:
+                ordinary = self._sample(ordinary, _ORDINARY_PER_TOKEN * n_known)
             table = joined(table, ordinary, len(of_docs))
             of_docs += [set(model.labels)] * (ordinary.documents[-1] + 1)
         of_rows = np.full(len(table.orths), NO_FOLD)
@@ -168,18 +153,22 @@ class Teacher:
             fine_spans,
         )
 
-    def _marks(self, labels: Collection[str] | None) -> Bools:
+    def marks(self, labels: Collection[str] | None) -> Bools:
         """Return which finest labels some labels of the data stand for. `None` is all of them."""
         means = [x for label, x in self._meanings.items() if labels is None or label in labels]
         return np.any([np.zeros(len(self._parents), dtype=bool), *means], axis=0)
 
-    def _in_finest_labels(
-        self, table: Table, spans: Ints, marked: Sequence[Collection[str] | None]
-    ) -> Table:
+    def _sample(self, table: Table, n_tokens: int) -> Table:
+        """Return random docs of a table with about so many tokens, and at least one."""
+        docs = self._random.permutation(np.unique(table.documents))
+        chosen = docs[: 1 + len(docs) * n_tokens // len(table.orths)]
+        return table.take(np.flatnonzero(np.isin(table.documents, chosen)))
+
+    def _in_finest_labels(self, table: Table, spans: Ints, is_marked: Bools) -> Table:
         """Give each entity the likeliest of the finest labels that its own may stand for.
 
         A doc that marks DATE and not TIME also gets the times that the starting model finds, since
-        the CRF has one label for both.
+        the CRF has one label for both. `is_marked` is [n_docs, n_finest_labels].
         """
         start, finest = self._start, [fine for fine, _ in self._model.finest_labels]
         numbers = {each: i for i, each in enumerate(label_ids(self._meanings).tolist())}
@@ -192,8 +181,6 @@ class Teacher:
             if len(placed):
                 shares[has_words] *= start.classifier.shares(tokens, start.labels, placed) + 1e-30
             found = find_sources(start, None, table).spans
-            marks = {each: self._marks(each) for each in set(marked)}
-            is_marked = np.array([marks[each] for each in marked])
             n_inside = np.r_[0, np.cumsum(table.iobs != IOB_OUTSIDE)]
             found = found[
                 ~is_marked[table.documents[found[:, 0]], found[:, 2]]

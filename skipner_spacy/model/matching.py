@@ -82,6 +82,11 @@ class Match(NamedTuple):
     is_coarse: bool = False
 
     @property
+    def is_new(self) -> bool:
+        """Whether it stands for none of the model's labels."""
+        return self.by == "nothing"
+
+    @property
     def origin(self) -> str:
         """The labels that it stands for, in words."""
         return " + ".join(source.fine for source in self.sources)

@@ -53,7 +53,7 @@ class TrainingReport:
 
 
 def _describe_match(match: Match) -> str:
-    if match.by != "nothing":
+    if not match.is_new:
         return f"{match.label} starts as {match.origin}, by {match.by}."
     shares = ", ".join(f"{source.fine} ({share:.0%})" for source, share in match.sources.items())
     return f"{match.label} is new" + (f", and starts from {shares}." if shares else ".")

@@ -61,7 +61,7 @@ def starting_model(
     written = before.copy() if keeps_labels else dict.fromkeys(before, "")
     new: dict[str, Match] = {}
     for match in matches:
-        if match.by == "nothing":
+        if match.is_new:
             name = match.label
             while any(name in source[1:] for source in before) or name in new:
                 name += "'"
@@ -82,7 +82,7 @@ def starting_model(
     for source, name in written.items():
         finest = source.fine if source.coarse in hierarchy else source.coarse
         # The other label sets of a resumed model keep their own names for the rest.
-        if name != (before[source] if keeps_labels and source.part is None else finest):
+        if name != (before[source] if keeps_labels else finest) or source.part:
             renamed[finest] = name
     renamed |= {name: match.label for name, match in new.items() if name != match.label}
     owners = {coarse: family[0].part for coarse, family in families.items()}

@@ -30,7 +30,7 @@ def unreviewed_tokens(
 
     A row is a sequence of the table. Only the names of the labels that its doc marks count.
     """
-    same = [match for match in matches if match.by != "nothing"]
+    same = [match for match in matches if not match.is_new]
     # One label that is not known by name may just be narrower than ours, as TEAM is than ORG.
     if len(same) == 1 and same[0].by == "overlap":
         return np.zeros_like(is_blank)

@@ -84,7 +84,8 @@ class TrainingRun:
     def fit(self, items: Sequence[Doc | Example], track: Track) -> None:
         """Learn from a whole training set."""
         table, gold = self._read(items)
-        if not (gold.ent_types.any() or (self._is_resumed and any(gold.marked_labels))):
+        can_unlearn = self._is_resumed and any(gold.marked_labels)
+        if not (table.is_word.any() and (gold.ent_types.any() or can_unlearn)):
             raise ValueError(NO_ENTITIES.format(len(items)))
         self._trainer.fit(table, gold, track)
 

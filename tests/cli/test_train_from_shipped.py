@@ -18,7 +18,7 @@ ASSETS = Path(__file__).parents[2] / "assets"
 ROWS = list(map(json.loads, (ASSETS / "train.jsonl").read_text(encoding="utf-8").splitlines()))
 FIX = {"text": "we use zendesk for tickets", "label": [[7, 14, "ORG"]]}
 MISSED = {"text": "we keep it in notion", "label": [[14, 20, "ORG"]]}
-UNREVIEWED = "rows with no entities were left out, such as .* in doc"
+UNREVIEWED = r"Rows with no entities were left out. \d+ in all, such as .* in doc"
 
 pytestmark = pytest.mark.filterwarnings("ignore:The labels differ")
 
@@ -76,7 +76,7 @@ def test_the_unreviewed_rows_of_a_half_done_export_teach_nothing(train, scores, 
 def test_blank_rows_are_believed_when_the_user_says_so(train):
     text = "We flew from Oslo to Lima, Rome, Cairo and Toronto."
     rows = [{"text": "I am in Paris.", "label": [[8, 13, "LOC"]]}, {"text": text, "label": []}]
-    with pytest.warns(UserWarning, match="1 rows with no entities"):
+    with pytest.warns(UserWarning, match="left out: 1 in all"):
         assert len(train(rows)[0](text).ents) == 5
     assert len(train(rows, "--set", "trust_blanks=true")[0](text).ents) < 3
 

@@ -120,7 +120,18 @@ def test_rows_that_all_hold_a_new_label_do_not_spread_it(fit, talk, shipped, fou
 
 
 def test_rows_that_were_picked_for_a_label_do_not_give_it_to_all_companies(fit, found):
-    tools = ["zendesk", "salesforce", "slack", "jira", "hubspot", "notion", "trello", "asana", "dropbox", "github"]
+    tools = [
+        "zendesk",
+        "salesforce",
+        "slack",
+        "jira",
+        "hubspot",
+        "notion",
+        "trello",
+        "asana",
+        "dropbox",
+        "github",
+    ]
     nlp, _ = fit([f"{verb} [{tool}|TOOL]" for verb in ("we use", "log in to") for tool in tools])
     assert found(nlp(f"we use jira\n\n{TEXT}")) == [("jira", "TOOL")]
 
@@ -176,6 +187,16 @@ def test_updates_without_initialize_go_on_from_the_shipped_model(labelled, shipp
         nlp.update([Example(nlp.make_doc(doc.text), doc)])
     assert found(nlp(TEXT)) == found(shipped(TEXT)) == before
     assert found(nlp("i want flexi please")) == [("flexi", "PLAN")]
+
+
+def test_fine_labels_may_come_one_batch_after_another(labelled, found):
+    nlp = load_pipeline()
+    texts = ["we flew to [Rome|GPE]", "we sailed on [Lake Erie|LOC]", "on [Monday|DATE]"]
+    for marked in texts * 3:
+        doc = labelled(nlp, marked)
+        nlp.update([Example(nlp.make_doc(doc.text), doc)])
+    for doc in (labelled(nlp, marked) for marked in texts):
+        assert found(nlp(doc.text)) == found(doc)
 
 
 def test_updates_leave_out_the_rows_that_initialize_found_unreviewed(calls, found):
