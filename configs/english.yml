@@ -94,19 +94,21 @@ pretrained: {source: en_core_web_lg}
 train:
   - data: "silver:student"
     only: &names [PERSON, ORG, GPE, LOC, FAC, NORP, WORK_OF_ART, PRODUCT, EVENT, LANGUAGE, LAW]
-    vary: {people: 0.3, names: 0.3, numbers: 0.3, disfluencies: 0.4}
-  - {data: configs/english/dialogues.yml, generate: 30000, only: *names, vary: {disfluencies: 0.4}}
+    vary: {people: 0.55, pronouns: 1, names: 0.3, numbers: 0.3, disfluencies: 0.4}
+  - {data: configs/english/dialogues.yml, generate: 42000, only: *names, vary: {disfluencies: 0.4}}
   - wikigold
   - uner_ewt
   - "gum:train"
   - "btc:train"
+  - "multiconer:train"
 test: ["btc:test"]
-# With silver labels, a margin gains nothing and makes the confidences too high.
+# On text that it was not trained on, the model is otherwise too sure.
+temperature: 1.2
 model:
   epochs: 3
   min_count: 3
   rho1: 1
-  margin: 0
+  margin: 1
   mention_bonus: 3
   hierarchy:
     LOC: [GPE, LOC, FAC]
@@ -116,6 +118,7 @@ model:
 
 parts:
   numbers:
+    temperature: 1.7
     train:
       - data: "silver:student"
         only: &numbers [DATE, TIME, CARDINAL, ORDINAL, MONEY, PERCENT, QUANTITY]

@@ -2,15 +2,19 @@
 # titles, spelling and bare answers, each beside look-alikes with no name. A language model wrote
 # them. docs/workflow.md gives the format.
 rules:
+  # Chinese given names are two syllables that parents join freely, so lists hold few of them.
+  first_syllable: ["(J|Q|X)(i|ia|ian|iang|iao|ie|in|ing|iu|u|uan|un)", "(Zh|Ch|Sh|R|Z|C|S|H|G|K)(ai|an|ang|ao|en|eng|ong|u|ua|uan|ui|un|uo|i)", "(B|P|M|D|T|N|L|F|W|Y)(ai|an|ang|ao|ei|en|eng|i|in|ing|u)"]
+  second_syllable: ["(j|q|x)(i|ia|ian|iang|iao|ie|in|ing|iu|u|uan|un)", "(zh|ch|sh|r|z|c|s|h|g|k)(ai|an|ang|ao|en|eng|ong|u|ua|uan|ui|un|uo|i)", "(b|p|m|d|t|n|l|f|w|y)(ai|an|ang|ao|ei|en|eng|i|in|ing|u)"]
+  pinyin: ["[<first_syllable><second_syllable>]PERSON", "[<first_syllable><second_syllable> {surname}]PERSON"]
   given: ["[{given name}]PERSON"]
   given2: ["[{given name2}]PERSON"]
   given3: ["[{given name3}]PERSON"]
   surname: ["[{surname}]PERSON"]
   full: ["[{full name}]PERSON", "[{given name} {surname}]PERSON"]
-  name: [<given>, <given>, <full>]
+  name: [<given>, <given>, <given>, <given>, <given>, <full>, <full>, <full>, <pinyin>]
   title: ["(Mr.|Mrs.|Ms.|Dr.|Mr|Mrs|Ms|Dr|Miss|Mister|Missus|Doctor|Professor|Officer|Nurse|Judge|Coach|Pastor|Sergeant|Councillor)"]
   titled: ["<title> <surname>", "<title> <surname>", "<title> <full>"]
-  person: [<given>, <given>, <given>, <full>, <full>, <titled>]
+  person: [<given>, <given>, <given>, <given>, <given>, <full>, <full>, <full>, <titled>, <titled>, <pinyin>]
   other: [<given2>, <given2>, "[{full name2}]PERSON"]
   addressed: [<given>, <given>, <given>, "<title> <surname>"]
   city: ["[{city}]GPE"]

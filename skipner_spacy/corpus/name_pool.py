@@ -8,7 +8,9 @@ from skipner_spacy.knowledge.taxonomy import Pair
 
 GIVEN_NAME, SURNAME = "given name", "surname"
 # The shares of people's names that are taken from well-known people, and that are invented.
-_KNOWN_SHARE, _INVENTED_SHARE = 0.2, 0.2
+_KNOWN_SHARE, _INVENTED_SHARE = 0.2, 0.4
+# In talk, a name that no list has is more often a person's than anything else's.
+_OTHERS_INVENTED_SHARE = 0.15
 _DOUBLE_SHARE = 0.04
 _PARTICLES = ("O'", "D'", "De'", "La'", "Mc", "Al-", "El-", "van ", "de ", "van der ", "bin ")
 
@@ -59,7 +61,7 @@ class NamePool:
 
     def _other(self, concept: str, random: Random) -> str:
         name, other = (self._listed_name(concept, random) for _ in range(2))
-        if random.random() < _INVENTED_SHARE and (name + other).isalpha():
+        if random.random() < _OTHERS_INVENTED_SHARE and (name + other).isalpha():
             return _splice(name, other, random=random)
         return name
 
