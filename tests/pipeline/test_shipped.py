@@ -26,6 +26,51 @@ def test_plain_names_are_found_in_any_case(nlp, write, stop):
     assert names(nlp(write(SENTENCE).replace(".", stop))) == NAMES
 
 
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "hi my name is [oluwadamilare|PER]",
+        "yes this is [zhenhao wu|PER] speaking",
+        "Hello, my name is [Hope|PER].",
+        "Hi, I'm [Savannah|PER], how can I help?",
+        "thank you mrs [bell|PER] that is all done",
+        "can i take your name please\n\n[farouk|PER]",
+        "My name is [Summer Hill|PER].\n\nThanks, [Summer|PER].\n\nIs [Summer|PER] still there?",
+        "I spoke to [Anne Hart-Davis|PER] and [D'Shawn|PER].",
+        "They live near [Mt. Vernon|LOC] now.",
+        "she works at [general um motors|ORG]",
+        "It's [Novak|PER], spelled [N-O-V-A-K|PER].",
+        "We Met [Laura|PER] In [Denver|LOC] After The Big Game Was Over Last Night",
+        "'Kay, lemme check, gimme a minute.",
+        "the doctor put me on lisinopril",
+        "can you send me the pdf",
+    ],
+)
+def test_names_are_found_as_people_say_them(nlp, labelled, marked):
+    gold = labelled(nlp, marked)
+    assert names(nlp(gold.text)) == names(gold)
+
+
+@pytest.mark.parametrize("text", ["Thanks @Marta!", "I asked Marta-- no, wait."])
+def test_a_mark_at_a_names_edge_is_left_out(nlp, text):
+    assert names(nlp(text)) == [("marta", "PER")]
+
+
+@pytest.mark.parametrize(
+    ("text", "entities"),
+    [
+        ("it costs about forty five euros", [("about forty five euros", "MONEY")]),
+        ("sales rose twelve percent in france", [("twelve percent", "PERCENT"), ("france", "GPE")]),
+        ("we land at half past three", [("half past three", "TIME")]),
+        ("she was born in nineteen eighty four", [("nineteen eighty four", "DATE")]),
+    ],
+)
+def test_spoken_numbers_have_spacys_labels(text, entities):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("skipner_crf", config={"label_set": "ontonotes"})
+    assert names(nlp(text)) == entities
+
+
 def test_a_town_is_found_beside_a_rulers_entity():
     nlp = load_pipeline()
     ruler = nlp.add_pipe("entity_ruler", first=True)
@@ -103,9 +148,9 @@ def test_a_saved_pipeline_has_its_own_copy(nlp, results, tmp_path, monkeypatch):
     assert results(spacy.load(tmp_path)(SENTENCE)) == expected
 
 
-def test_fit_starts_from_zero_weights_and_the_shipped_lexicon(labelled):
+def test_training_from_zero_still_reads_the_shipped_lexicon(labelled):
     nlp = load_pipeline()
-    pipe = find_pipe(nlp).fit([labelled(nlp, "i take [aspirin|DRUG] daily")])
+    pipe = find_pipe(nlp).fit([labelled(nlp, "i take [aspirin|DRUG] daily")], start="zero")
     assert pipe.labels == ("DRUG",)
     assert (
         model_to_files(pipe.entity_model)["lexicon.npz"]
