@@ -103,11 +103,12 @@ train:
   - "multiconer:train"
 test: ["btc:test"]
 # On text that it was not trained on, the model is otherwise too sure.
-temperature: 1.2
+temperature: 1.25
 model:
   epochs: 3
   min_count: 3
-  rho1: 1
+  rho1: 0.5
+  seed: 1
   margin: 1
   mention_bonus: 3
   hierarchy:
@@ -118,7 +119,7 @@ model:
 
 parts:
   numbers:
-    temperature: 1.7
+    temperature: 1.8
     train:
       - data: "silver:student"
         only: &numbers [DATE, TIME, CARDINAL, ORDINAL, MONEY, PERCENT, QUANTITY]
