@@ -147,7 +147,11 @@ parts:
            card_number: CARD_NUMBER, ssn: ID_NUMBER, account_number: ID_NUMBER,
            target_account_number: ID_NUMBER, account_id: ID_NUMBER, claimid: ID_NUMBER,
            booking_confirmation_number: ID_NUMBER, policyid: ID_NUMBER, password: ID_NUMBER}
-        unknown: [current_city, new_city, company_name, item_code, order_number, police_notified]
+        # Its dates have lost their marks, so they look like any other number of six or eight digits.
+        unknown:
+          [current_city, new_city, company_name, item_code, order_number, police_notified, date,
+           charge_date, lastuseddate, start_date, end_date, charge_time, lastusedtime,
+           arrival_time, departure_time]
         only: *personal
         vary: {numbers: 0.35}
       - data: "evi:train"

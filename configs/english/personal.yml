@@ -144,6 +144,7 @@ rules:
   in_parts:
     - "(<ask> <phone_is><please> // <say>|<my> <phone_is> is )[{phone:1}]PHONE(<between>| // [{phone:1}]PHONE. // )[{phone:2}]PHONE(<between>| // [{phone:2}]PHONE. // )[{phone:3}]PHONE.(| // <back><phone><right>)"
     - "(<ask> <card_is><please> // <say>|<my> <card_is> is )[{card number:1}]CARD_NUMBER(<between>| // [{card number:1}]CARD_NUMBER. // )[{card number:2}]CARD_NUMBER<between>(and then ||)[{card number:3}]CARD_NUMBER(<between><card_end>|)."
+    - "<ask> <card_is><please> // <say>[{four digits} {four digits2}]CARD_NUMBER<between>[{four digits3} {four digits4}]CARD_NUMBER."
     - "(<ask> <id_is><please> // <say>|<my> <id_is> is )[{code:1}]ID_NUMBER(<between>| // [{code:1}]ID_NUMBER. // )[{code:2} {code:3}]ID_NUMBER(<between>[{three digits}]ID_NUMBER|)."
     - "<ask> (<national_is>|<id_is>)<please> // <say>[{national number:1}]ID_NUMBER<between>[{national number:2}]ID_NUMBER<between>[{national number:3}]ID_NUMBER."
     - "<ask> <address_is><please> // <say><street>(<between>| // <street>. // | // (and the (city|town)|which town|city and state)? // )(in |that's in ||)[{town}]ADDRESS(.|<between><postcode>.)"

@@ -159,7 +159,9 @@ def _email(pool: NamePool, random: Random) -> str:
     return f"{mailbox} at {host} {' '.join(_SYMBOLS.get(part, part) for part in ending)}"
 
 
-def _date(first_year: int, last_year: int, with_year: float) -> Maker:
+def _date(first_year: int, last_year: int, with_year: float, *, is_birth: bool = False) -> Maker:
+    """Only a date of birth may be bare digits, which could also be part of any other number."""
+
     def make(_: NamePool, random: Random) -> str:
         day, month = random.randint(1, 31), random.randint(1, 12)
         year, lot = random.randint(first_year, last_year), random.random()
@@ -171,9 +173,11 @@ def _date(first_year: int, last_year: int, with_year: float) -> Maker:
             if not is_said and random.random() < 0.12:
                 return f"{year}-{month:02}-{day:02}"
             if not is_said:
-                joints = random.choice(["//", "//", "--", "..", "  ", ["", " "], ["", ""]])
+                joints = random.choice(
+                    ["//", "//", "--", "..", *["  ", ["", " "], ["", ""]] * is_birth]
+                )
                 return f"{numbers[0]}{joints[0]}{numbers[1]}{joints[1]}{written}"
-            if random.random() < 0.3:
+            if is_birth and random.random() < 0.3:
                 return dictate([*numbers, written], random)
             said = [(say_pair if n[0] == "0" else say_integer)(int(n)) for n in numbers]
             return stumble(" ".join([*said, _say_year(year, random)]), random)
@@ -306,7 +310,7 @@ MAKERS: dict[str, Maker] = {
     "code": _code,
     "password": _password,
     "expiry date": _expiry_date,
-    "birth date": _date(1925, 2019, with_year=0.93),
+    "birth date": _date(1925, 2019, with_year=0.93, is_birth=True),
     "street address": _street_address,
     "town": _town,
     "address": _address,
