@@ -36,6 +36,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs pipes and
 def nlp():
     nlp = spacy.blank("en")
     names = {"nora quill": "PERSON", "4155550173": "PHONE", "acme": "ORG", "zed": "PER"}
+    names |= {"ZED": "PER", "PII": "PER", "NAME": "PER", "020 7946 0958": "PHONE"}
     patterns = [{"label": label, "pattern": name} for name, label in names.items()]
     nlp.add_pipe("entity_ruler").add_patterns(patterns)
     return nlp
@@ -114,6 +115,16 @@ def test_each_conversation_has_its_own_items_and_numbers(redact):
 def test_a_call_that_is_named_after_someone_is_renamed(redact):
     Path("a.csv").write_text("call,text\nwith nora quill,hi\ncall-17,hi")
     assert redact("a.csv").stdout.splitlines()[1:] == ["conversation-1,hi", "call-17,hi"]
+
+
+def test_a_call_that_is_named_by_a_phone_number_is_renamed(redact):
+    Path("a.csv").write_text("call,text\n020 7946 0958,hi\n4155550173,hi")
+    assert redact("a.csv").stdout.splitlines()[1:] == ["conversation-1,hi", "4155550173,hi"]
+
+
+def test_a_note_in_capitals_is_searched_unless_it_is_a_placeholder(redact):
+    Path("a.txt").write_text("hi [ZED ENTERS] it is [PII] or [NAME]")
+    assert redact("a.txt").stdout == "hi [[PER_1] ENTERS] it is [PII] or [NAME]\n"
 
 
 def test_a_name_that_is_only_in_a_note_or_a_kept_column_goes(redact):

@@ -9,7 +9,7 @@ from typing import Any
 
 from skipner_spacy.conversations import pieces
 from skipner_spacy.conversations.pieces import Cutter, Piece
-from skipner_spacy.conversations.redaction.policy import Policy
+from skipner_spacy.conversations.redaction.policy import PERSONAL, Policy, plain_label
 from skipner_spacy.conversations.redaction.redactor import Found, Redactor, Removal, list_found
 from skipner_spacy.conversations.tagging import FileTagger
 from skipner_spacy.core.conventions import BREAK
@@ -26,7 +26,13 @@ Log = Callable[[dict[str, Any]], None]
 # In a turn that fills a piece, so many characters wait for the next, to keep a mention whole.
 _TAIL_CHARS = 1_000
 _MAX_OTHERS = 10_000
-_PERSONAL_NAME = re.compile(r"@|^\+\d|[g-zG-Z].*[^\W\d_] [^\W\d_]{3}")
+# An email address, a number that is laid out as a phone's, or words.
+_PERSONAL_NAME = re.compile(
+    r"@|^\+\d|^\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}$|^\(?0[\d)]+ [\d ]{6,}$"
+    r"|[g-zG-Z].*[^\W\d_] [^\W\d_]{3}"
+)
+# What an earlier redaction left, as in `[PER_1]` and `[PII]`.
+_PLACEHOLDER = re.compile(r"\[(?:[A-Z]+(?:_[A-Z]+)*_\d+|PII|PCI|REDACTED)\]")
 
 
 class FileRedactor:
@@ -135,9 +141,9 @@ class _Copy:
         timeline = Timeline(doc)
         trim_entities(doc := self._tagger.nlp(doc), timeline.text)
         found = list_found(doc, self.redactor.policy.labels)
-        # Tagging passes over notes, such as `[Sarah enters]`. Those in capitals are placeholders.
+        # Tagging passes over notes, such as `[Sarah enters]`.
         for note in NOTE.finditer(timeline.text):
-            if not note[0].isupper():
+            if not (_PLACEHOLDER.fullmatch(note[0]) or plain_label(note[0][1:-1]) in PERSONAL):
                 inside = self._search(note[0][1:-1])
                 found += [each._replace(start=note.start() + 1 + each.start) for each in inside]
         speakers = dict.fromkeys(
