@@ -247,3 +247,23 @@ def test_a_catalogue_only_adds_to_what_is_removed(redact, monkeypatch):
     options = ["a.txt", "--model", "crf", "--catalogue", "names.csv"]
     assert redact(*options).stdout == "my name is [PER_1] and we use travel wallet for [PER_2]\n"
     assert "wallet" not in redact(*options, "--also", "GADGET").stdout
+
+
+def test_the_labels_that_a_resumed_model_has_learnt_are_removed(redact, monkeypatch):
+    crf = spacy.blank("en")
+    docs = []
+    for before, name, label in [
+        ("i spoke to ", "bob tran", "Name"),
+        ("ask for ", "ann lee", "Name"),
+        ("switch me to ", "gold plus", "PLAN"),
+        ("i am on ", "family saver", "PLAN"),
+    ]:
+        docs.append(doc := crf.make_doc(before + name))
+        doc.ents = [doc.char_span(len(before), len(doc.text), label)]
+    crf.add_pipe("skipner_crf").fit(docs, resume=True, distance="near")
+    monkeypatch.setattr(policy, "load_pipeline", lambda model: crf)
+    Path("a.txt").write_text("i spoke to bob tran\n\nswitch me to gold plus\n\nthe tran account")
+    with pytest.warns(UserWarning, match="learnt to call PLAN will stay"):
+        copy = redact("a.txt", "--model", "crf").stdout
+    assert copy == "i spoke to [PER_1]\n\nswitch me to gold plus\n\nthe [PER_1] account\n"
+    assert "switch me to [PLAN_1]" in redact("a.txt", "--model", "crf", "--also", "PLAN").stdout

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -21,11 +22,27 @@ PERSONAL = frozenset(
 STYLES = ("label", "mask", "surrogate")
 # A word that is removed in error costs less than one that is left.
 THRESHOLD = 0.2
+# What users' own models and catalogues call the personal labels.
+_USUAL_NAMES = {
+    name: label
+    for label, names in {
+        PERSON: "PER PERSON NAME PERSON_NAME FULL_NAME FIRST_NAME LAST_NAME SURNAME",
+        "ADDRESS": "STREET_ADDRESS POSTCODE POSTAL_CODE ZIP_CODE",
+        "PHONE": "PHONE_NUMBER TELEPHONE",
+        "EMAIL": "EMAIL_ADDRESS",
+        "BIRTH_DATE": "DATE_OF_BIRTH DOB",
+        "CARD_NUMBER": "CREDIT_CARD CREDIT_CARD_NUMBER",
+        "ID_NUMBER": "ACCOUNT_NUMBER SSN PASSWORD",
+    }.items()
+    for name in [label.replace("_", ""), *names.replace("_", "").split()]
+}
+_SHIPPED = frozenset(chain.from_iterable(LABELS.values()))
 
 
+@lru_cache(maxsize=1024)
 def plain_label(label: str) -> str:
-    """Return the label that a placeholder shows. People have one, whatever a model calls them."""
-    return PERSON if label.upper() in PERSON_LABELS else label.upper()
+    """Return the label that a placeholder shows: `PER` for `Person` or `first name`, and so on."""
+    return _USUAL_NAMES.get("".join(filter(str.isalnum, label.upper())), label.upper())
 
 
 @dataclass(frozen=True)
@@ -40,10 +57,10 @@ class Policy:
         """Return the policy for the options that users give."""
         if style not in STYLES:
             raise ValueError(f"{style!r} is not a style: use {', '.join(STYLES)}.")
-        added, kept = (
-            set(map(plain_label, [labels] if isinstance(labels, str) else labels))
-            for labels in (also, keep)
-        )
+        also, keep = ([labels] if isinstance(labels, str) else labels for labels in (also, keep))
+        added = set(map(plain_label, also))
+        # Not `plain_label`: whoever asks to keep `FIRST_NAME` must not get all names kept.
+        kept = {PERSON if label in PERSON_LABELS else label for label in map(str.upper, keep)}
         if "LOC" in added:  # OntoNotes has three labels for places.
             added |= {"GPE", "FAC"}
         if unknown := kept - PERSONAL - added:
@@ -69,13 +86,28 @@ def load_finder(
         _narrow_catalogue(pipe, labels, is_asked=catalogue is not None)
         own = pipe.cfg["label_set"]
         try:
-            pipe.cfg["label_set"] = "all" if needs_all else "personal"
+            learnt = _learnt_labels(pipe) if model else set()
+            pipe.cfg["label_set"] = "all" if needs_all or learnt & labels else "personal"
             nlp("hello")
+            if left := sorted(learnt - labels - _SHIPPED):
+                warnings.warn(
+                    f"What the model has learnt to call {', '.join(left)} will stay in the copy, "
+                    "even a person's name. To remove it, give --also LABEL.",
+                    stacklevel=2,
+                )
         except ValueError:
             if model is None:
                 raise
             pipe.cfg["label_set"] = own  # A model that a user trained has labels of its own.
     return nlp
+
+
+def _learnt_labels(pipe: Any) -> set[str]:
+    """Return the labels of the model of names that the label set `personal` would leave out."""
+    pipe.cfg["label_set"] = "names"
+    renamed = pipe.cfg["label_map"]
+    others = (label for label in pipe.label_data if label.upper() not in PERSON_LABELS)
+    return {plain_label(renamed.get(label) or label) for label in others}
 
 
 def _narrow_catalogue(pipe: Any, labels: frozenset[str], *, is_asked: bool) -> None:
@@ -100,7 +132,7 @@ def check_labels(nlp: Language, policy: Policy) -> None:
     if (asked := missing - PERSONAL) or not policy.labels & known:
         raise ValueError(
             f"The model cannot find {', '.join(sorted(asked or missing)) or 'anything to remove'}. "
-            f"Its labels are: {', '.join(sorted(known))}."
+            f"Its labels are: {', '.join(sorted(known))}. Name those to remove with --also."
         )
     if missing:
         warnings.warn(

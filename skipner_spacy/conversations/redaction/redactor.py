@@ -13,9 +13,9 @@ from spacy.tokens import Doc
 
 from skipner_spacy.conversations.redaction.findings import Findings
 from skipner_spacy.conversations.redaction.policy import Policy, plain_label
-from skipner_spacy.conversations.redaction.repeats import Item, Match
+from skipner_spacy.conversations.redaction.repeats import PERSON, Item, Match
 from skipner_spacy.conversations.redaction.surrogates import Surrogates
-from skipner_spacy.pipeline.grouping import Form, read_forms
+from skipner_spacy.pipeline.grouping import Form, read_form, read_forms
 
 # What may stand between two parts of one mention: in talk, and in a speaker's label.
 _GAP = re.compile(r"[ -]?")
@@ -47,10 +47,13 @@ class Removal(NamedTuple):
 def list_found(doc: Doc, labels: frozenset[str]) -> list[Found]:
     """Return a doc's entities that have one of the labels."""
     ents = [ent for ent in doc.ents if plain_label(ent.label_) in labels]
-    return [
-        Found(ent.start_char, ent.text, plain_label(ent.label_), form)
-        for ent, form in zip(ents, read_forms(ents), strict=True)
-    ]
+    found = []
+    for ent, form in zip(ents, read_forms(ents), strict=True):
+        label = plain_label(ent.label_)
+        if label == PERSON and not form.is_person:  # The user has another label for people.
+            form = read_form(ent.text, True)
+        found.append(Found(ent.start_char, ent.text, label, form))
+    return found
 
 
 def apply_removals(text: str, removals: Iterable[Removal]) -> str:
