@@ -28,6 +28,7 @@ def posterior_spans(lattice: Lattice) -> Ints:
 def covering_spans(lattice: Lattice, floor: float) -> Ints:
     """Return the best spans that cover just the tokens whose chance of being in any is `floor` or
     more."""
+    lattice = doubtful_part(lattice, floor)
     scores, (_, forward, backward, _) = lattice.scores.copy(), lattice.posterior()
     places = join_ranges(*lattice.bounds.T)
     is_covered = 1 - forward[places, 0] * backward[places, 0] >= floor - 1e-9
@@ -54,7 +55,7 @@ def span_probabilities(lattice: Lattice, spans: Ints) -> Floats:
 
 def likely_spans(lattice: Lattice, floor: float) -> tuple[Ints, Floats]:
     """Return every span whose probability is at least `floor`, in order, and the probabilities."""
-    steps = lattice.transitions
+    lattice, steps = doubtful_part(lattice, floor), lattice.transitions
     posterior = lattice.posterior()
     by_end = np.empty(len(lattice.scores))
     spans, probabilities = np.empty((0, 3), dtype=np.int64), np.empty(0)
@@ -68,6 +69,23 @@ def likely_spans(lattice: Lattice, floor: float) -> tuple[Ints, Floats]:
     return spans, probabilities
 
 
+def doubtful_part(lattice: Lattice, floor: float) -> Lattice:
+    """Return the lattice without the sequences whose chance of any entity is surely below `floor`.
+
+    Most talk has no entity, and this bound takes a fraction of the time of the exact sums.
+    """
+    steps = lattice.transitions
+    with np.errstate(all="ignore"):
+        odds = np.exp(lattice.scores - lattice.scores[:, :1])
+    odds += np.finfo(np.float32).tiny  # What has underflowed must not count as 0.
+    factors = steps.factors / steps.factors[0, 0]
+    ceilings = factors[1:].max(axis=0, initial=0)
+    running, chances = np.empty(len(steps.scheme.tags)), np.empty(len(lattice.bounds))
+    _bound_chances(odds, lattice.bounds, factors[0], ceilings, steps.scheme.tags, running, chances)
+    # Where O is forbidden the bound is NaN. The margin is for rounding.
+    return lattice.only(np.flatnonzero(~(chances < 0.99 * floor - 1e-8)))
+
+
 def without_overlaps(spans: Ints, probabilities: Floats) -> Bools:
     """Return which spans to keep so that none overlap, taking the most probable first."""
     taken = bytearray(spans[:, 1].max(initial=0))
@@ -78,6 +96,39 @@ def without_overlaps(spans: Ints, probabilities: Floats) -> Bools:
             taken[start:end] = b"\1" * (end - start)
             stays[index] = True
     return stays
+
+
+@kernel
+def _bound_chances(
+    odds: Floats,
+    bounds: Ints,
+    after_outside: Floats,
+    ceilings: Floats,
+    tags: Ints,
+    running: Floats,
+    chances: Floats,
+) -> None:
+    """The forward recursion, with each step from an entity's tag at the most that it can be.
+
+    The path that is all O weighs 1. The others end in O, a closed entity or a running one.
+    """
+    for s in range(len(bounds)):
+        outside, closed = 1.0, 0.0
+        for label in range(len(tags)):
+            running[label] = odds[bounds[s, 0], tags[label, BEGIN]]
+            closed += odds[bounds[s, 0], tags[label, UNIT]]
+        for i in range(bounds[s, 0] + 1, bounds[s, 1]):
+            closing = 0.0
+            for label in range(len(tags)):
+                begin, inside = np.uint64(tags[label, BEGIN]), np.uint64(tags[label, INSIDE])
+                last, unit = np.uint64(tags[label, LAST]), np.uint64(tags[label, UNIT])
+                closing += odds[i, unit] * (outside * after_outside[unit] + closed * ceilings[unit])
+                closing += odds[i, last] * running[label] * ceilings[last]
+                running[label] *= odds[i, inside] * ceilings[inside]
+                opening = outside * after_outside[begin] + closed * ceilings[begin]
+                running[label] += odds[i, begin] * opening
+            outside, closed = outside + closed * ceilings[0], closing
+        chances[s] = 1 - 1 / (outside + closed)
 
 
 @kernel

@@ -13,6 +13,7 @@ from skipner_spacy.crf.lattice import Lattice, Transitions
 from skipner_spacy.crf.loss import loss_and_gradients
 from skipner_spacy.crf.scheme import Masks, Scheme, as_mask
 from skipner_spacy.crf.spans import (
+    doubtful_part,
     likely_spans,
     posterior_spans,
     span_probabilities,
@@ -255,3 +256,22 @@ def test_a_span_gives_way_only_to_a_likelier_one_that_stays():
 @SPAN_SCHEMES
 def test_a_further_label_moves_no_tag(name):
     assert Scheme(name, 3).tags[:2].tolist() == Scheme(name, 2).tags.tolist()
+
+
+@SPAN_SCHEMES
+@given(SEEDS, st.sampled_from([0.001, 0.2, 0.9]))
+def test_every_sequence_that_may_hold_an_entity_is_doubtful(name, seed, floor):
+    case = Case(name, seed)
+    starts = doubtful_part(case.lattice, floor).bounds[:, 0]
+    for places, paths, probabilities in case.sequences:
+        assert places[0] in starts or probabilities[paths.any(axis=1)].sum() < floor
+
+
+@SPAN_SCHEMES
+def test_a_sequence_that_is_surely_without_entities_is_not_doubtful(name):
+    scheme = Scheme(name, 2)
+    scores = np.zeros((9, scheme.n_tags), dtype=np.float32)
+    scores[:4, 0] = 10
+    transitions = Transitions(np.zeros_like(scheme.transition_mask), scheme)
+    lattice = Lattice(scores, np.array([[1, 4], [5, 8]]), transitions)
+    assert doubtful_part(lattice, 0.1).bounds.tolist() == [[5, 8]]
