@@ -71,7 +71,8 @@ def _say(message: str) -> None:
 
 class _CompileNotice(event.Listener):
     def on_start(self, started: event.Event) -> None:
-        if started.data["dispatcher"].py_func.__module__.startswith(logger.name):
+        # Other programs' functions come here too, and one that `exec` made may have no module.
+        if (started.data["dispatcher"].py_func.__module__ or "").startswith(logger.name):
             _say("Compiling for this CPU. It takes some seconds, on the first run only.")
 
     def on_end(self, ended: event.Event) -> None:
