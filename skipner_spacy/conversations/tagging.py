@@ -11,13 +11,12 @@ from spacy.tokens import Doc
 from skipner_spacy.conversations.context import Context, register_extensions
 from skipner_spacy.conversations.pieces import Cutter, Piece
 from skipner_spacy.conversations.sources import Reading, name_conversation
+from skipner_spacy.core.batches import BATCH_TOKENS, in_batches
 from skipner_spacy.core.conventions import MEMORY
 from skipner_spacy.formats.inputs import is_pipe
 from skipner_spacy.formats.tokenizer import TurnTokenizer
 from skipner_spacy.formats.transcripts.docs import NOTE
 
-# A doc may be a whole conversation, so spaCy's usual batch of a thousand would fill the memory.
-PIPE_BATCH_DOCS = 16
 # A pipe never says that a call is over, so only the most recent ones are remembered.
 MAX_OPEN_CONVERSATIONS = 2_000
 
@@ -49,9 +48,12 @@ class FileTagger:
         self, made: Iterable[tuple[Doc, Context]], *, is_whole: bool
     ) -> Iterable[tuple[Doc, Context]]:
         """A piece must be finished before the next is made, so only whole docs go in batches."""
-        if is_whole:
-            return self.nlp.pipe(made, as_tuples=True, batch_size=PIPE_BATCH_DOCS)
-        return ((self.nlp(doc), context) for doc, context in made)
+        if not is_whole:
+            yield from ((self.nlp(doc), context) for doc, context in made)
+            return
+        # A doc may be a long conversation, so spaCy's batch of a thousand would fill the memory.
+        for batch in in_batches(made, lambda pair: len(pair[0]), BATCH_TOKENS):
+            yield from self.nlp.pipe(batch, as_tuples=True)
 
     def find_spans(self, text: str) -> list[tuple[int, int]]:
         """Return the characters of each entity and each note in a stretch of talk."""

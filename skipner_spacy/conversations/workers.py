@@ -6,12 +6,14 @@ import signal
 import threading
 import warnings
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any, TypeVar
+
+from skipner_spacy.core.batches import in_batches
 
 # A worker takes files in batches of up to this size, so that small ones do not cost a trip each.
 BATCH_FILES = 100
@@ -33,7 +35,7 @@ def map_batches(
     pool = ProcessPoolExecutor(n_process, context, _start_worker, (theirs,))
     pending: deque[tuple[int, Future[tuple[Result, list[str]]]]] = deque()
     n_done = 0
-    batches = _batches(files, min(BATCH_FILES, len(files) // (4 * n_process)))
+    batches = in_batches(files, _size, BATCH_BYTES, min(BATCH_FILES, len(files) // (4 * n_process)))
     try:
         while n_done < len(files):
             # Only a few batches are under way, so a slow reader of the output holds the work back.
@@ -57,17 +59,8 @@ def map_batches(
         theirs.close()
 
 
-def _batches(files: Sequence[Path], max_files: int) -> Iterator[list[Path]]:
-    batch: list[Path] = []
-    n_bytes = 0
-    for path in files:
-        batch.append(path)
-        n_bytes += path.stat().st_size if path.is_file() else 0
-        if len(batch) >= max_files or n_bytes >= BATCH_BYTES:
-            yield batch
-            batch, n_bytes = [], 0
-    if batch:
-        yield batch
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.is_file() else 0
 
 
 def _start_worker(parent: Connection) -> None:

@@ -15,6 +15,7 @@ from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.util import logger
 
 from skipner_spacy.catalogue.catalogue import Catalogue
+from skipner_spacy.core.batches import BATCH_TOKENS, in_batches
 from skipner_spacy.core.progress import Track, quietly
 from skipner_spacy.core.validation import check
 from skipner_spacy.model.decoding import label_numbers, output_labels
@@ -52,8 +53,6 @@ from skipner_spacy.pipeline.tables import docs_to_table
 from skipner_spacy.pipeline.training_run import NO_ENTITIES, TrainingRun
 from skipner_spacy.pipeline.values import register_value
 
-# Enough to spread the cost of a call, and little enough to stay in the CPU's cache.
-_BATCH_TOKENS = 4_000
 # What a bare `nlp.initialize()` passes on.
 _DUMMY_TEXT = "x y z "
 
@@ -187,7 +186,7 @@ class SkipNerCRF(Pipe):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Set the entities of a stream of docs, in batches."""
-        for docs in _batches(stream, batch_size):
+        for docs in in_batches(stream, len, BATCH_TOKENS, batch_size):
             try:
                 self.set_annotations(docs, self.predict(docs))
             except Exception as error:
@@ -421,16 +420,3 @@ class SkipNerCRF(Pipe):
         vars(self).update(state[1])
         if files := state[1]["_own"]:
             self._own = model_from_files(files.__getitem__, "a worker's copy")
-
-
-def _batches(docs: Iterable[Doc], max_docs: int) -> Iterator[list[Doc]]:
-    batch: list[Doc] = []
-    n_tokens = 0
-    for doc in docs:
-        batch.append(doc)
-        n_tokens += len(doc)
-        if n_tokens >= _BATCH_TOKENS or len(batch) >= max_docs:
-            yield batch
-            batch, n_tokens = [], 0
-    if batch:
-        yield batch
