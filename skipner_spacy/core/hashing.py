@@ -123,6 +123,7 @@ def _find(cells: Hashes, keys: Hashes, values: Ints) -> None:
 def _insert(cells: Hashes, keys: Hashes, stored: Hashes) -> int:
     n_new = 0
     for i in range(len(keys)):
+        expect(cells, keys[min(i + _AHEAD, len(keys) - 1)])
         if keys[i] == 0:
             continue
         index = probe(cells, keys[i])

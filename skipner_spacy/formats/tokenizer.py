@@ -7,6 +7,7 @@ once, and a doc is put together from the remembered rows.
 
 import re
 from collections.abc import Iterable
+from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,7 @@ class TurnTokenizer:
         if len(known) > MAX_CACHED_CHUNKS:
             known.clear()
         chunks = text.replace(BREAK, f" {BREAK} ").split(" ")
-        if new := set(chunks).difference(known):
+        if new := set(filterfalse(known.__contains__, chunks)):
             known.update(self._tokenise(new))
         rows: Any = np.frombuffer(b"".join(map(known.__getitem__, chunks)), np.uint64).reshape(
             -1, 3

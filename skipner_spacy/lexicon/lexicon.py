@@ -133,7 +133,8 @@ class Lexicon:
             )
             has_types = all(tables[name].dtype in kinds for name, kinds in _TABLES.items())
             require(has_types, "its tables are of the wrong types")
-            require(np.isfinite(lexicon.vectors).all(), "its vectors are not all numbers")
+            is_finite = lexicon.vectors.dtype == np.int8 or np.isfinite(lexicon.vectors).all()
+            require(is_finite, "its vectors are not all numbers")
         lexicon._bytes = data
         return lexicon
 

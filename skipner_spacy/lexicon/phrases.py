@@ -134,7 +134,8 @@ class Phrases:
         """Return the phrases that `to_arrays` saved, after checking the arrays."""
         parts = [arrays[f"phrase_{name}"] for name in ("text", "labels", "shares", "magnitudes")]
         phrases = cls(unpack_lines(arrays["phrase_label_names"]), *parts)
-        n_phrases = phrases.text.tobytes().decode().count("\n")
+        phrases.text.tobytes().decode()  # This refuses all but UTF-8.
+        n_phrases = np.count_nonzero(phrases.text == _LINE_FEED)
         require(
             all(part.dtype == np.uint8 for part in parts)
             and phrases.text.ndim == 1

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 from skipner_spacy.core.conventions import CONVERSATION_DATE
 from skipner_spacy.formats.extensions import extension_key
 from skipner_spacy.formats.transcripts.timeline import TIMELINE, Timeline
-from skipner_spacy.spoken.values import read_value
+from skipner_spacy.spoken.values import LABELS_WITH_VALUES, read_value
 
 
 def value_label_key(span: Span) -> Any:
@@ -44,7 +44,7 @@ class _TheirsOrOurs:
         if (theirs := self.their_getter(span)) is not None:
             return theirs
         label = span.doc.user_data.get(value_label_key(span), span.label_)
-        return read_value(span.text, label, _day_of(span))
+        return read_value(span.text, label, _day_of(span)) if label in LABELS_WITH_VALUES else None
 
 
 def _get_stored(span: Span) -> Any:

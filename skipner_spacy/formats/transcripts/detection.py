@@ -49,7 +49,7 @@ def detect_format(source: Source) -> str:
     lines = [line for line in top if line.strip() and not line.startswith(";;")]
     beginning = "".join(lines[:3]).lstrip()
     for name, _, pattern, advice in _UNREAD:
-        if pattern and re.match(pattern, beginning, re.IGNORECASE | re.DOTALL):
+        if pattern and re.match(f"(?is){pattern}", beginning):
             raise _refuse(source, name, advice)
     if beginning.startswith("WEBVTT"):
         return "vtt"
