@@ -103,6 +103,16 @@ def test_a_speakers_name_goes_and_a_role_stays(redact, speaker, written):
     assert json.loads(redact("a.jsonl").stdout)["speaker"] == written
 
 
+@pytest.mark.parametrize("other", ["Ann Lee", "+1 (415) 555-0199"])
+def test_a_phone_number_is_a_speaker_in_a_chat(redact, other):
+    speakers = [other, "+44 7700 900123", other]
+    Path("a.txt").write_text("".join(f"21/03/2024, 18:10 - {who}: hi\n" for who in speakers))
+    first, second, third = redact("a.txt").stdout.splitlines()
+    assert first == third != second
+    assert second.startswith("21/03/2024, 18:10 - [PHONE_")
+    assert second.endswith("]: hi")
+
+
 def test_each_conversation_has_its_own_items_and_numbers(redact):
     Path("a.csv").write_text("call,text\n1,zed\n2,quill and zed\n1,nora quill [zed leaves]")
     assert sorted(redact("a.csv").stdout.splitlines()[1:]) == [

@@ -47,10 +47,12 @@ _ROLE = re.compile(
 )
 # What redaction leaves. Unlike other text in square brackets, it is a label only as a name is.
 _PLACEHOLDER = re.compile(r"\[(?!SPEAKER_|SPK_)[A-Z_]+_\d+\]")
+# A chat names those who are not among one's contacts by their numbers.
+_PHONE = re.compile(r"\+\d[\d ()-]{7,20}|\[PHONE_\d+\]")
 _NOT_A_NAME = re.compile(
     r"notes?|nb|ps|todo|re|date|time|title|subject|topic|agenda|duration|attendees|participants"
     r"|summary|transcript|reminder|warning|update|example|source|action items?"
-    r"|\d{3,}|[\d\W]*\W[\d\W]*",
+    rf"|\d{{3,}}|(?!(?:{_PHONE.pattern})$)[\d\W]*\W[\d\W]*",
     re.IGNORECASE,
 )
 _NAME_PARTICLES = {"al", "bin", "da", "de", "del", "der", "di", "la", "le", "van", "von"}
@@ -169,7 +171,7 @@ class SpeakerLabels:
             return True
         if not self._has_speakers or _NOT_A_NAME.fullmatch(name):
             return False
-        if name.startswith("[PER_"):
+        if name.startswith("[PER_") or _PHONE.fullmatch(name):
             return True
         is_name, n_words = kind = _kind(name)
         is_repeated = self._counts[name] > 1
