@@ -70,6 +70,19 @@ def redacted(text, **options):
             "[ADDRESS_1] on [ADDRESS_1], [ADDRESS_1], a street",
         ),
         ("{1 maple road|ADDRESS}, uh one uh maple road", "[ADDRESS_1], uh [ADDRESS_1]"),
+        (
+            "{12 Maple Street|ADDRESS} is 12 maple st, maple st or twelve maple. A maple, 12 more",
+            "[ADDRESS_1] is [ADDRESS_1], [ADDRESS_1] or [ADDRESS_1]. A maple, 12 more",
+        ),
+        (
+            "{03/09/1985|BIRTH_DATE} is march ninth 1985 or the third of september, not may third",
+            "[BIRTH_DATE_1] is [BIRTH_DATE_1] or the [BIRTH_DATE_1], not may third",
+        ),
+        (
+            "{twelve oh five ninety one|BIRTH_DATE} is 12 May 1991",
+            "[BIRTH_DATE_1] is [BIRTH_DATE_1]",
+        ),
+        ("{Søren Łaska} is soren or laska", "[PER_1] is [PER_1] or [PER_1]"),
         ("{acme|ORG} in {leeds|GPE}", "acme in leeds"),
         ("", ""),
     ],

@@ -4,7 +4,7 @@ import re
 import string
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import accumulate, compress, count, groupby, pairwise, takewhile
+from itertools import accumulate, compress, count, groupby, pairwise, permutations, takewhile
 from typing import NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
@@ -42,6 +42,13 @@ _GOING_ON = frozenset(["for", "as", "hundred", "thousand", *CONTRACTIONS])
 _NEXT_WORD = re.compile(r" ([a-z]+)")
 _PREVIOUS_WORD = re.compile(r"([a-z]+) $")
 _DATE = re.compile(r"=(\d{4}|-)-(\d\d)-(\d\d)")
+_DATE_DIGITS = re.compile(r"([0-3][0-9])([0-3][0-9])(19|20)?([0-9]{2})")
+_STREET_WORDS = "street:st road:rd avenue:ave drive:dr lane:ln boulevard:blvd court:ct place:pl"
+_OTHER_STREET_WORD = {
+    word: other
+    for pair in word_chars(_STREET_WORDS).split()
+    for word, other in permutations(pair.split(":"))
+}
 
 
 class Item(NamedTuple):
@@ -207,20 +214,48 @@ def _other_forms(units: list[Unit], item: Item) -> Iterator[str]:
         yield join_units(text_units(item.form.shown))
         yield join_units(text_units(item.form.shown.partition("@")[0]))
     elif item.label == "ADDRESS":
-        for pair in pairwise(units):
-            if not (pair[0].is_dictated or pair[1].is_dictated or pair[0].chars in _ORDINARY):
-                yield join_units(pair)
-    elif item.label == "BIRTH_DATE" and (date := _DATE.fullmatch(item.form.key)):
-        year, month, day = date[1].strip("-"), date[2], date[3]
-        name = word_chars(MONTH_NAMES[int(month) - 1])
-        yield year and year + month + day
-        for each_day in (day, day.lstrip("0")):
-            for each_month in (month, month.lstrip("0"), name, name[:3]):
-                for each_year in (year, year[2:], ""):
-                    # Few digits alone may be any number.
-                    if not each_month.isdigit() or len(each_day + each_month + each_year) > 5:
-                        yield each_day + each_month + each_year
-                        yield each_month + each_day + each_year
+        yield from _street_forms(units)
+    elif item.label == "BIRTH_DATE":
+        for date in _possible_dates(units, item):
+            yield from _date_forms(*date)
+
+
+def _street_forms(units: list[Unit]) -> Iterator[str]:
+    """Yield `maple street`, `maple st`, and those or `maple` after the number of the house."""
+    for i, (first, second) in enumerate(pairwise(units)):
+        if first.is_dictated or second.is_dictated or first.chars in _ORDINARY:
+            continue
+        words = (second.chars, _OTHER_STREET_WORD.get(second.chars, second.chars))
+        yield from (first.chars + word for word in words)
+        if i == 1 and (number := units[0].chars).isdigit() and len(number) > 1:
+            yield from (number + first.chars + word for word in ("", *words))
+
+
+def _possible_dates(units: list[Unit], item: Item) -> Iterator[tuple[str, str, str]]:
+    """Yield a date's year, month and day. `03/09/1985` has no value, and may be either of two."""
+    if date := _DATE.fullmatch(item.form.key):
+        yield date[1].strip("-"), date[2], date[3]
+        return
+    chars = [unit.chars for unit in units]
+    if len(chars) == 3:
+        chars = [each.zfill(2) for each in chars]
+    if date := _DATE_DIGITS.fullmatch("".join(chars)):
+        for month, day in (date.group(1, 2), date.group(2, 1)):
+            if "01" <= month <= "12":
+                for century in [date[3]] if date[3] else ["19", "20"]:
+                    yield century + date[4], month, day
+
+
+def _date_forms(year: str, month: str, day: str) -> Iterator[str]:
+    name = word_chars(MONTH_NAMES[int(month) - 1])
+    yield year and year + month + day
+    for each_day in (day, day.lstrip("0")):
+        for each_month in (month, month.lstrip("0"), name, name[:3]):
+            for each_year in (year, year[2:], ""):
+                # Few digits alone may be any number.
+                if not each_month.isdigit() or len(each_day + each_month + each_year) > 5:
+                    yield each_day + each_month + each_year
+                    yield each_month + each_day + each_year
 
 
 def _is_ordinary(units: list[Unit], item: Item, text: str, folded: str) -> bool:

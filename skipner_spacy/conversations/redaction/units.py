@@ -23,6 +23,11 @@ _ORDINALS = [*SMALL_ORDINALS[1:], "twentieth", "thirtieth"]
 NUMBER_WORDS = frozenset([*SMALL, *TENS, *DIGITS, *_REPEATS, *_ORDINALS])
 # A letter that stands in for an accent, so that a folded text keeps its length.
 _ACCENT = "ʰ"
+# Letters that Unicode does not take apart, as they are written in English.
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "ı": "i", "đ": "d", "ð": "d", "þ": "th", "ß": "ss", "æ": "ae", "œ": "oe"}
+    | {_ACCENT: ""}
+)
 
 
 def _any_of(words: Iterable[str]) -> str:
@@ -74,7 +79,7 @@ def fold_text(text: str) -> str:
 
 def word_chars(word: str) -> str:
     """Return the characters of a folded word. The letter o is a zero, as speech has one sound."""
-    return word.replace("o", "0").replace(_ACCENT, "")
+    return (word if word.isascii() else word.translate(_PLAIN_LETTERS)).replace("o", "0")
 
 
 def read_units(folded: str, start: int = 0) -> Iterator[Unit]:
