@@ -144,6 +144,12 @@ def test_a_name_that_is_only_in_a_note_or_a_kept_column_goes(redact):
     assert "Dropped" in result.stderr
 
 
+def test_a_kept_column_may_be_named_in_any_case(redact):
+    Path("a.csv").write_text("text,Agent Memo\nhi,ask zed")
+    copy = redact("a.csv", "--keep-column", "agent_memo").stdout
+    assert copy.splitlines() == ["text,Agent Memo", "hi,ask [PER_1]"]
+
+
 @pytest.mark.parametrize("turn", ["Agent: {}\nCaller: yes\n", "{}\n"])
 def test_a_long_conversation_is_redacted_as_a_short_one(redact, monkeypatch, turn):
     lines = ["hello quill it is four one five five", "five five oh one seven three with nora"] * 150

@@ -17,6 +17,7 @@ from skipner_spacy.formats.copies.row_writers import JsonWriter, TableWriter
 from skipner_spacy.formats.copies.writer import CopyWriter
 from skipner_spacy.formats.errors import InputError, without_quotes
 from skipner_spacy.formats.sorting import Sorter
+from skipner_spacy.formats.transcripts.columns import plain_name
 from skipner_spacy.formats.transcripts.cues import Conversation, Cue
 from skipner_spacy.formats.transcripts.reading import GOES_ON, form_conversations, read_cues
 from skipner_spacy.formats.transcripts.source import Source
@@ -79,7 +80,8 @@ def write_copy(
 
 class _Job:
     def __init__(self, out: TextIO, redact: Redact, keep_columns: Collection[str]) -> None:
-        self._out, self._redact, self._keep_columns = out, redact, keep_columns
+        self._out, self._redact = out, redact
+        self._keep_columns = frozenset(map(plain_name, keep_columns))
         self._names: dict[str | None, Names] = {}
         self._writer: CopyWriter | None = None
 
@@ -114,11 +116,10 @@ class _Job:
                 names.judge_speaker(name, redact, again=is_live)
         if not (self._keep_columns and cue.meta):
             return None
-        cells = {name: cue.meta.get(name) for name in self._keep_columns}
         return {
             name: value if (new := redact(str(value))) == str(value) else new
-            for name, value in cells.items()
-            if isinstance(value, str | int | float)
+            for name, value in cue.meta.items()
+            if plain_name(name) in self._keep_columns and isinstance(value, str | int | float)
         }
 
     def _get_names(self, conversation: str | None) -> Names:

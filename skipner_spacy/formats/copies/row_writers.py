@@ -9,7 +9,7 @@ from skipner_spacy.formats.copies.allowed import is_allowed, is_allowed_key
 from skipner_spacy.formats.copies.names import Names
 from skipner_spacy.formats.copies.result_copies import copy_result
 from skipner_spacy.formats.copies.writer import CopyWriter, write_prefix
-from skipner_spacy.formats.transcripts.columns import find_columns
+from skipner_spacy.formats.transcripts.columns import find_columns, plain_name
 from skipner_spacy.formats.transcripts.cues import Cue, to_name
 from skipner_spacy.formats.transcripts.delimited import is_whispers
 from skipner_spacy.formats.transcripts.row_times import is_date
@@ -80,7 +80,8 @@ class TableWriter(_RowWriter):
 
     def _write_header(self, columns: Mapping[str, str]) -> list[str]:
         header = self.source.layout
-        wanted = {*columns.values(), *self.keep_columns}
+        kept = (name for name in header.names if plain_name(name) in self.keep_columns)
+        wanted = {*columns.values(), *kept}
         self._names = [n for n in dict.fromkeys(header.names) if n in wanted or is_allowed_key(n)]
         writer = csv.writer(self.out, delimiter=header.delimiter, lineterminator="\n")
         never_quotes = is_whispers(header._replace(names=self._names))

@@ -50,11 +50,11 @@ def find_columns(names: Iterable[str], chosen: Mapping[str, str]) -> dict[str, s
     """
     if unknown := chosen.keys() - _PATTERNS.keys():
         raise InputError(f"{min(unknown)!r} is not a kind of column: use {', '.join(_PATTERNS)}.")
-    free = {_plain(name): name for name in reversed(list(names))}
+    free = {plain_name(name): name for name in reversed(list(names))}
     columns = {
-        role: free.pop(_plain(name))
+        role: free.pop(plain_name(name))
         for role, name in chosen.items()
-        if name and _plain(name) in free
+        if name and plain_name(name) in free
     }
     for role, patterns in _PATTERNS.items():
         matches = (name for pattern in patterns for name in free if pattern.fullmatch(name))
@@ -88,7 +88,7 @@ def _find_likely(names: Iterable[str], roles: Iterable[str]) -> dict[str, str]:
         role: name
         for name in names
         for role, pattern in patterns.items()
-        if pattern.fullmatch(_plain(name))
+        if pattern.fullmatch(plain_name(name))
     }
 
 
@@ -118,9 +118,10 @@ def check_columns(names: Iterable[str], chosen: Mapping[str, str]) -> dict[str, 
 
 def in_milliseconds(name: str) -> bool:
     """Whether a column's name says that its times are in milliseconds."""
-    return _plain(name).endswith(("ms", "millis", "milliseconds"))
+    return plain_name(name).endswith(("ms", "millis", "milliseconds"))
 
 
 @lru_cache(maxsize=1024)
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
+    """Return a column's name without its case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", name).casefold() or name.strip()
