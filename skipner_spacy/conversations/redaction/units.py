@@ -37,14 +37,14 @@ def _any_of(words: Iterable[str]) -> str:
 _TWO_DIGITS = rf"(?:{_any_of(TENS)}(?:[ -]{_any_of(SMALL[1:10])})?|{_any_of(SMALL[10:])})"
 _NUMBER = rf"(?:{_TWO_DIGITS}|{_any_of(SMALL[1:10])})"
 _WORD = rf"([^\W\d_]+(?:'t\b)?|\d+)(?:'{_any_of(CONTRACTIONS)}|(?<=\d)(?:st|nd|rd|th)\b)?"
-# `eight hundred five` is taken as 800 and 5, as in a phone number.
+# `eight hundred five` is taken as 800 and 5, as in a phone number. The look-ahead only saves time.
 _UNIT = re.compile(
-    rf"""(?P<letter>[a-z]),?\ (?:for|as\ in)\ (?P=letter)[a-z]+
+    rf"""(?=[\w\n])(?: (?P<letter>[a-z]),?\ (?:for|as\ in)\ (?P=letter)[a-z]+
     | (?P<times>{_any_of(_REPEATS)})\ (?P<repeated>{_any_of(DIGITS)}|[a-z0-9]\b)
     | (?P<ordinal>(?:(?:twenty|thirty)[ -])?{_any_of(_ORDINALS)})
     | (?P<number>{_NUMBER}(?:\ thousand\b(?:(?:\ and)?\ {_NUMBER})?
         |\ hundred\b(?:\ and\ {_NUMBER}|\ {_TWO_DIGITS})?)?)
-    | (?P<word>{_WORD}) | \n""",
+    | (?P<word>{_WORD}) | \n)""",
     re.VERBOSE,
 )
 

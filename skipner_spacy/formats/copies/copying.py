@@ -179,6 +179,7 @@ def _copy_file(job: _Job, source: Source, again: Source) -> None:
             edits.append(edit)
             if len(edits) > MAX_HELD:
                 sorter.spill(edits)
+    again.format = source.format
     in_order = sorter.merge(edits)
     next_edit = next(in_order, None)
     for record in _group(filter(None, read_cues(again, may_quote=False))):
