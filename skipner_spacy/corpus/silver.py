@@ -9,6 +9,7 @@ import spacy
 from joblib import Parallel, delayed
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
+from spacy.util import filter_spans
 from threadpoolctl import threadpool_limits
 
 from skipner_spacy.core.conventions import BREAK
@@ -78,13 +79,18 @@ def labelled_doc(
         for start, end, label in entities
         if label in label_map
     )
-    doc.set_ents([name for span in spans if span and (name := _trim(span))])
+    doc.set_ents(filter_spans([name for span in spans if span and (name := _trim(span))]))
     return doc
 
 
 def _trim(ent: Span) -> Span:
-    """Return it without a leading `the` or a final `'s` or punctuation, where corpora disagree."""
+    """Return it without a leading `the` or a final `'s` or punctuation, where corpora disagree.
+
+    An amount gains its currency sign, which spaCy's pipelines leave out of `$20`.
+    """
     start, end = int(ent[0].text == "the" and ent.label_ not in _KEEP_THE), len(ent)
+    if ent.label_ == "MONEY" and ent.start and ent[0].like_num and ent[0].nbor(-1).is_currency:
+        start = -1
     while end > start and (ent[end - 1].lower_ in ("'s", "’s") or _is_mark(ent[end - 1])):
         end -= 1
     return Span(ent.doc, ent.start + start, ent.start + end, ent.label)

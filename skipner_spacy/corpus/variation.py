@@ -11,6 +11,7 @@ from skipner_spacy.spoken.saying import say_tokens
 _MAX_SWAPPED_CHUNKS = 30
 _TITLES = frozenset(["mr", "mrs", "ms", "miss", "dr", "doctor", "professor", "mister"])
 _PRONOUNS = frozenset(["he", "she", "him"])
+_CURRENCIES = ("$", "$", "$", "$", "€", "€", "£", "£", "EUR", "USD")
 _FILLERS = ("uh", "uh", "um", "um", "er", "ah", "uh uh", "you know", "like", "I mean")
 _HESITATIONS = _FILLERS[:6]
 # Words as people run them together, by their full forms.
@@ -110,13 +111,14 @@ def swap_others(
 
 
 def say_numbers(turn: Turn, random: Random) -> Turn:
-    """Return the turn with its digits and symbols in words."""
-    return [
-        chunk
-        if "".join(chunk.words).isalpha()
-        else Chunk(say_tokens(chunk.words, chunk.label or "", random) or chunk.words, chunk.label)
-        for chunk in turn
-    ]
+    """Return the turn with its digits and symbols in words, and some dollars as other money."""
+
+    def say(words: list[str], label: str | None) -> Chunk:
+        if label == "MONEY":
+            words = [random.choice(_CURRENCIES) if word == "$" else word for word in words]
+        return Chunk(say_tokens(words, label or "", random) or words, label)
+
+    return [chunk if "".join(chunk.words).isalpha() else say(*chunk) for chunk in turn]
 
 
 def add_disfluencies(turn: Turn, random: Random) -> Turn:

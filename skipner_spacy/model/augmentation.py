@@ -11,6 +11,7 @@ from skipner_spacy.core.arrays import Bools, Ints
 from skipner_spacy.core.conventions import IOB_BEGIN, IOB_INSIDE
 from skipner_spacy.core.hashing import hash_strings
 from skipner_spacy.core.words import CASELESS, LOWER, TITLE, UPPER
+from skipner_spacy.model.masks import is_preset
 from skipner_spacy.model.table import Table
 
 
@@ -36,6 +37,7 @@ STYLES = [
     Style(keeps_initials=True, keeps_capitals=True),
     Style(keeps_marks=True, keeps_capitals=True, spells_acronyms=True),
 ]
+_SIGNS = frozenset("%$€£¥₹")
 _MAX_ACRONYM = 4
 _RUN_ON_SEQUENCES = 8
 
@@ -69,7 +71,9 @@ def with_spoken_copies(table: Table, first_style: int = 0) -> Table:
     both = table.take(np.concatenate([np.arange(len(table.orths)), copied.repeat(n_copies)]))
     copy = slice(len(table.orths), None)
     both.orths[copy] = hashes[types.repeat(n_copies) + forms * len(texts)]
-    both.is_word[copy] &= (styles.keeps_marks | (cases >= CASELESS)).repeat(n_copies)
+    # Without its sign, `50%` would teach that a bare number is a percentage.
+    is_sign = of_text(_SIGNS.__contains__) & is_preset(table.iobs[copied])
+    both.is_word[copy] &= (styles.keeps_marks | is_sign | (cases >= CASELESS)).repeat(n_copies)
     both.iobs[copy][(places > 0) & (both.iobs[copy] == IOB_BEGIN)] = IOB_INSIDE
     is_joined = styles.runs_on & (np.cumsum(table.breaks[copied]) % _RUN_ON_SEQUENCES > 0)
     both.breaks[copy] &= ~is_joined.repeat(n_copies) & (places == 0)
