@@ -6,8 +6,8 @@ from skipner_spacy.corpus.silver import MAX_RUN_WORDS, label_runs, labelled_doc,
 from skipner_spacy.formats.corpus.shards import Passage, write_shards
 
 NAMES = {"the Ohio": "GPE", "Ann Lee's": "PERSON", "Monday": "DAY", "Ely!": "GPE"}
-NAMES |= {"5%": "PERCENT", "the spring": "DATE"}
-LABELS = {"GPE": "LOC", "PERSON": "PER", "PERCENT": "PERCENT", "DATE": "DATE"}
+NAMES |= {"5%": "PERCENT", "the spring": "DATE", "20": "MONEY"}
+LABELS = {"GPE": "LOC", "PERSON": "PER", "PERCENT": "PERCENT", "DATE": "DATE", "MONEY": "MONEY"}
 NLP = spacy.blank("en")
 
 
@@ -41,6 +41,11 @@ def test_entities_are_renamed_and_trimmed(label):
     found = [(ent.text, ent.label_) for ent in doc.ents]
     assert found == [("Ohio", "LOC"), ("Ann Lee", "PER"), ("Ely", "LOC")]
     assert doc.has_annotation("ENT_IOB", require_complete=True)
+
+
+def test_an_amount_keeps_its_sign(label):
+    [doc] = label([["It rose 5% to $20 in the spring."]])
+    assert [ent.text for ent in doc.ents] == ["5%", "$20", "the spring"]
 
 
 def test_text_without_proper_case_is_left_out(label):
