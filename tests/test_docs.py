@@ -75,6 +75,7 @@ def checkout(tmp_path, monkeypatch):
         ("docs/replacing-ner.md", True),
         ("docs/live.md", False),
         ("docs/redaction.md", True),
+        ("docs/personal-data.md", False),
         ("docs/catalogue.md", True),
         ("docs/analysis.md", True),
     ],
@@ -107,7 +108,8 @@ def test_each_setting_of_the_component_is_listed_with_its_default():
 
 
 def test_each_preset_is_listed():
-    assert rows(read("docs/training.md").partition("### Presets")[2]).keys() == PRESETS.keys()
+    presets = read("docs/training.md").partition("### Presets")[2].partition("###")[0]
+    assert rows(presets).keys() == PRESETS.keys()
 
 
 def test_each_setting_of_a_lexicon_is_listed_with_its_default():

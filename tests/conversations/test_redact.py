@@ -146,3 +146,9 @@ def test_live_turns_share_their_placeholders_even_if_some_are_skipped():
 def test_a_bad_option_is_named(options, message):
     with pytest.raises(ValueError, match=message):
         redacted("hi", **options)
+
+
+def test_a_written_email_goes_even_if_no_model_finds_it():
+    doc = spacy.blank("en")("I wrote to sales.emea@example.co.uk twice.")
+    assert redact(doc, search=False) == "I wrote to [EMAIL_1] twice."
+    assert "@" in redact(doc, search=False, keep=["EMAIL"])

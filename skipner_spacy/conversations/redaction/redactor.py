@@ -9,10 +9,12 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from spacy.tokens import Doc
+from spacy.attrs import LIKE_EMAIL
+from spacy.tokens import Doc, Span
+from spacy.util import filter_spans
 
 from skipner_spacy.conversations.redaction.findings import Findings
-from skipner_spacy.conversations.redaction.policy import Policy, plain_label
+from skipner_spacy.conversations.redaction.policy import PERSONAL, Policy, plain_label
 from skipner_spacy.conversations.redaction.repeats import PERSON, Item, Match
 from skipner_spacy.conversations.redaction.surrogates import Surrogates
 from skipner_spacy.pipeline.grouping import Form, read_form, read_forms
@@ -45,8 +47,10 @@ class Removal(NamedTuple):
 
 
 def list_found(doc: Doc, labels: frozenset[str]) -> list[Found]:
-    """Return a doc's entities that have one of the labels."""
+    """Return a doc's entities that have one of the labels, and any written email address."""
     ents = [ent for ent in doc.ents if plain_label(ent.label_) in labels]
+    if "EMAIL" in labels and (emails := _missed_emails(doc)):
+        ents = filter_spans(emails + ents)
     found = []
     for ent, form in zip(ents, read_forms(ents), strict=True):
         label = plain_label(ent.label_)
@@ -54,6 +58,13 @@ def list_found(doc: Doc, labels: frozenset[str]) -> list[Found]:
             form = read_form(ent.text, True)
         found.append(Found(ent.start_char, ent.text, label, form))
     return found
+
+
+def _missed_emails(doc: Doc) -> list[Span]:
+    """Return the written email addresses that are in no personal entity."""
+    places = doc.to_array(LIKE_EMAIL).nonzero()[0].tolist()
+    missed = (i for i in places if plain_label(doc[i].ent_type_) not in PERSONAL)
+    return [Span(doc, i, i + 1, "EMAIL") for i in missed]
 
 
 def apply_removals(text: str, removals: Iterable[Removal]) -> str:
