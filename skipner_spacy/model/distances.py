@@ -39,11 +39,11 @@ UNVALIDATED = "near"
 _USUAL = {0: "words", 500: "near", 3_000: "far"}
 # By how many standard errors another must beat it, for so many entities. On a few, a wrong choice
 # costs far more than a right one gains.
-_N_ENTITIES, _MIN_Z = (30, 300), (2.0, 1.0)
+_N_ENTITIES, _MIN_Z = (30, 300), (2.0, 1.5)
 _MIN_ENTITIES = 5
 _N_FOLDS = 5
 # Cross-validation trains on about so many tokens in all, and so leaves out some folds of many.
-_BUDGET_TOKENS = 150_000
+_BUDGET_TOKENS = 200_000
 # A doc is dealt in pieces if it has more than this share of the tokens.
 _MAX_PIECE = 0.05
 
