@@ -33,7 +33,7 @@ _HINTS = {
     "place": "LOC",
 }
 _FEW_NAMES, _MIN_FOUND = 5, 3
-# A label is one of the model's if that finds this share of its names, and more if they are few.
+# A label is one of the model's if that finds this share of its names, and more in a small sample.
 _MIN_RECALL, _DOUBT_OF_ONE = 0.2, 0.45
 _MIN_PRECISION = 0.5
 # Where this share of the rows have entities, precision says little, so recall must be higher.
@@ -258,13 +258,15 @@ class _Overlaps:
     def fit(self, label: str, group: Sequence[Source]) -> float:
         """Return F1 if the two seem to mean the same, a little for a mere hint, and else 0."""
         precision, recall = self.precision(label, group), self.recall(label, group)
-        doubt = _DOUBT_OF_ONE / max(self._n_names[label], 1) ** 0.25
+        # A handful of names cannot teach a new label, so the nearest of ours is the better guess.
+        is_few = self._n_names[label] < _FEW_NAMES
+        doubt = 0 if is_few else _DOUBT_OF_ONE / self._n_names[label] ** 0.25
         is_same = precision >= _MIN_PRECISION and recall > max(
             _MIN_RECALL + doubt, self._least_recall
         )
         if is_same:
             return 2 * precision * recall / (precision + recall)
-        hint = _HINTS.get(label_key(label)) if self._n_names[label] < _FEW_NAMES else None
+        hint = _HINTS.get(label_key(label)) if is_few else None
         is_hinted = all(source.part is None and hint in source[1:] for source in group)
         return 1e-3 * len(group) * is_hinted
 
