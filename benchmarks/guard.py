@@ -11,7 +11,7 @@ from corpora import labelled
 from skipner_spacy.pipeline.loading import load_pipeline
 
 # Each is about a point and a half below what is measured, which is more than seeds differ by.
-FLOORS = {"trained": 78.4, "zero-shot": 74.0}
+FLOORS = {"trained": 81.4, "zero-shot": 76.5}
 
 
 def main() -> int:
