@@ -1,11 +1,12 @@
 """Fitting and scoring, as the benchmarks of accuracy share them."""
 
 import statistics
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from skipner_spacy.pipeline.loading import find_pipe, load_pipeline
 from skipner_spacy.training.scoring import evaluate
@@ -34,3 +35,20 @@ def report(name: str, measure: Callable[[int], float], digits: int = 1) -> None:
     values = [measure(seed) for seed in SEEDS]
     each = ", ".join(f"{value:.{digits}f}" for value in values)
     print(f"{name}: {statistics.mean(values):.{digits}f} ({each})", flush=True)
+
+
+def calibration_error(
+    nlp: Language, docs: list[Doc], *, ignore_the: bool = False, dropped: Collection[str] = ()
+) -> float:
+    """The mean gap between confidence and precision, over ten bins with as many spans in each."""
+
+    def key(ent: Span) -> tuple[int, int, str]:
+        has_the = ignore_the and len(ent) > 1 and ent[0].lower_ == "the"
+        return ent.start + has_the, ent.end, ent.label_
+
+    outcomes = []
+    for gold, doc in zip(docs, tagged(nlp, docs), strict=True):
+        right = set(map(key, gold.ents))
+        outcomes += [(e._.confidence, key(e) in right) for e in doc.ents if e.label_ not in dropped]
+    bins = np.array_split(np.array(sorted(outcomes, key=lambda outcome: outcome[0])), 10)
+    return float(sum(abs((part[:, 0] - part[:, 1]).sum()) for part in bins) / len(outcomes))

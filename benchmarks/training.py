@@ -14,10 +14,9 @@ from random import Random
 
 import numpy as np
 import spacy
-from accuracy import f1, fitted, report, tagged
+from accuracy import calibration_error, f1, fitted, report
 from corpora import labelled
 from spacy.language import Language
-from spacy.tokens import Doc
 
 from skipner_spacy.core.conventions import MARKED_LABELS
 from skipner_spacy.core.metrics import Score
@@ -153,16 +152,6 @@ def partial() -> None:
         )
 
 
-def calibration_error(nlp: Language, docs: list[Doc]) -> float:
-    """The mean gap between confidence and precision, over ten bins with as many spans in each."""
-    outcomes = []
-    for gold, doc in zip(docs, tagged(nlp, docs), strict=True):
-        right = {(ent.start, ent.end, ent.label_) for ent in gold.ents}
-        outcomes += [(e._.confidence, (e.start, e.end, e.label_) in right) for e in doc.ents]
-    bins = np.array_split(np.array(sorted(outcomes, key=lambda outcome: outcome[0])), 10)
-    return float(sum(abs((part[:, 0] - part[:, 1]).sum()) for part in bins) / len(outcomes))
-
-
 def calibration() -> None:
     for train, test in (("slue:train", "slue:test"), ("swne:train", "swne:heldout")):
         report(
@@ -172,8 +161,6 @@ def calibration() -> None:
             ),
             digits=3,
         )
-    error = calibration_error(load_pipeline(), labelled("swne:heldout"))
-    print(f"Calibration error, shipped, swne:heldout: {error:.3f}")
 
 
 BENCHMARKS: dict[str, Callable[[], None]] = {

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import astuple
 
 import numpy as np
+from accuracy import calibration_error
 from corpora import labelled
 from people import recall_by_origin
 from spacy.language import Language
@@ -88,27 +89,12 @@ def title_case(model: str | None) -> None:
         print(f"SwNE held-out with punctuation, {name}: {100 * result.overall.f:.1f}", flush=True)
 
 
-def calibration_error(nlp: Language, docs: list[Doc], dropped: dict[str, str]) -> float:
-    """The mean gap between confidence and precision, over ten bins with as many spans in each."""
-
-    def key(ent):  # As in scoring, a leading `the` does not count.
-        return ent.start + (len(ent) > 1 and ent[0].lower_ == "the"), ent.end, ent.label_
-
-    outcomes = []
-    for gold in docs:
-        right = set(map(key, gold.ents))
-        found = nlp(Doc(nlp.vocab, [token.text for token in gold])).ents
-        outcomes += [(e._.confidence, key(e) in right) for e in found if e.label_ not in dropped]
-    bins = np.array_split(np.array(sorted(outcomes, key=lambda outcome: outcome[0])), 10)
-    return float(sum(abs((part[:, 0] - part[:, 1]).sum()) for part in bins) / len(outcomes))
-
-
 def calibration(model: str | None) -> None:
     for label_set in ("names", "ontonotes"):
         nlp = load(model, label_set)
         for spec, dropped in (("swne:heldout", NOT_IN_SWNE), ("slue:test", {})):
             docs = labelled(spec, all_labels=label_set != "names")
-            error = calibration_error(nlp, docs, dropped)
+            error = calibration_error(nlp, docs, ignore_the=True, dropped=dropped)
             print(f"Calibration error, {label_set}, {spec}: {error:.3f}")
 
 
