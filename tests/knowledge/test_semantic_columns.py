@@ -193,7 +193,8 @@ def test_a_saved_model_tags_explains_and_resumes_without_wordnet(
     loaded = spacy.load(tmp_path / "model")
     pipe = loaded.get_pipe("skipner_crf").fit(nationalities(loaded), resume=True)
     (ent,) = loaded("the peruvian team").ents
-    assert of("an adjective", "country") in pipe.explain(ent).reasons[0].feature
+    best = max(pipe.explain(ent).reasons, key=lambda reason: reason.weight)
+    assert of("an adjective", "country") in best.feature
     assert [len(loaded(text).ents) for text in ("", " \n\n ")] == [0, 0]
 
 
