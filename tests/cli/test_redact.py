@@ -88,6 +88,7 @@ def test_labels_can_be_added_and_kept(redact):
 @pytest.mark.parametrize(
     ("speaker", "written"),
     [
+        ("J. R.", "[PER_1]"),
         ("Agent 2", "Agent 2"),
         ("Dr. Ann Lee (Host)", "[PER_1]"),
         ("Lee, Ann", "[PER_1]"),

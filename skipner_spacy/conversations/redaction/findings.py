@@ -16,6 +16,7 @@ _MAX_GAP_CHARS = 60
 
 _EMAIL = re.compile(r"[\w.+-]+@[\w.-]+")
 _LONG_NUMBER = re.compile(r"\+?\(?\d(?:[ ().-]{0,2}\d){4,}")
+_INITIALS = re.compile(r"(?:[A-Z]\. ?){1,2}[A-Z]\.?")
 _REMARK = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
 
@@ -96,5 +97,6 @@ def _read_speaker(speaker: str) -> Iterator[tuple[str, str, Form]]:
         yield number, label, read_form(number, False)
     for part in filter(name_words, [rest, *_REMARK.findall(rest)]):
         yield speaker_form(part).shown, PERSON, speaker_form(part)
-    if not (rest.isascii() or name_words(rest)):  # A Chinese name may be one character.
+    # A Chinese name may be one character.
+    if not (rest.isascii() or name_words(rest)) or _INITIALS.fullmatch(rest):
         yield rest, PERSON, read_form(rest, True)
