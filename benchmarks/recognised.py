@@ -30,10 +30,10 @@ NLP = spacy.blank("en")
 _MAX_REPLACED = 4
 
 
-def references(*, is_test: bool = True) -> dict[str, Doc]:
+def references() -> dict[str, Doc]:
     """Return each call with the teacher's names."""
     labels, docs = {label: kind for label, kind in NAME_LABELS.items() if kind}, {}
-    for call, turns in read_references("earnings21", DOWNLOADS, is_test=is_test).items():
+    for call, turns in read_references("earnings21", DOWNLOADS, is_test=True).items():
         runs = list(group_passages(raw_passages(turns), MAX_RUN_WORDS))
         found = label_runs(runs, WORK / "eval10.npz", TEACHER, lang="en", n_jobs=1)
         docs[call] = join_docs(

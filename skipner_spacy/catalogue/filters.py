@@ -3,9 +3,8 @@
 import numpy as np
 
 from skipner_spacy.core.arrays import Hashes
+from skipner_spacy.core.hashing import GOLDEN
 from skipner_spacy.core.jit import kernel
-
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 def filter_of(keys: Hashes) -> Hashes:
@@ -24,7 +23,7 @@ def may_hold(bits: Hashes, key: np.uint64) -> bool:
 
 @kernel
 def _place(n_words: int, key: np.uint64) -> tuple[np.uint64, np.uint64]:
-    mixed = key * _GOLDEN
+    mixed = key * GOLDEN
     word = (mixed >> np.uint64(32)) & np.uint64(n_words - 1)
     return word, np.uint64(1) << (mixed >> np.uint64(58))
 

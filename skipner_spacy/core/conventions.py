@@ -8,6 +8,9 @@ BREAK = "\n\n"
 # set, a token outside all entities may still be part of an entity with any other label.
 MARKED_LABELS = "marked_labels"
 
+# What people are called in the label sets `names` and `ontonotes`.
+PERSON_LABELS = ("PER", "PERSON")
+
 # The values of `Token.ent_iob`. A token that begins an entity with no label is blocked.
 IOB_UNSET, IOB_INSIDE, IOB_OUTSIDE, IOB_BEGIN = range(4)
 

@@ -10,7 +10,7 @@ from skipner_spacy.core.arrays import Hashes, Ints
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.lanes import prefetch
 
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2**64 divided by the golden ratio
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2**64 divided by the golden ratio
 _HALF = np.uint64(32)
 _ONE = np.uint64(1)
 _AHEAD = 24
@@ -19,13 +19,13 @@ _AHEAD = 24
 @kernel
 def mix(left: np.uint64, right: np.uint64) -> np.uint64:
     """Return a hash of the ordered pair. Saved models depend on it: it must never change."""
-    mixed = (left * _GOLDEN ^ right) * _GOLDEN
+    mixed = (left * GOLDEN ^ right) * GOLDEN
     return mixed ^ (mixed >> _HALF)
 
 
 @register_jitable
 def _home(cells: Hashes, key: np.uint64) -> np.uint64:
-    return ((key * _GOLDEN) >> _HALF) & np.uint64(len(cells) - 1)
+    return ((key * GOLDEN) >> _HALF) & np.uint64(len(cells) - 1)
 
 
 @register_jitable

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 from random import Random
 
+from skipner_spacy.core.conventions import PERSON_LABELS
 from skipner_spacy.corpus.name_pool import GIVEN_NAME, SURNAME, NamePool
 from skipner_spacy.corpus.turns import Chunk, Turn
-from skipner_spacy.model.repeats import PERSON_LABELS
 from skipner_spacy.spoken.saying import say_tokens
 
 _MAX_SWAPPED_CHUNKS = 30

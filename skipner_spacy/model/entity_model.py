@@ -11,6 +11,7 @@ from spacy.strings import StringStore
 from skipner_spacy.catalogue.catalogue import Catalogue
 from skipner_spacy.catalogue.matching import Linker
 from skipner_spacy.core.arrays import Bools, Floats, Ints
+from skipner_spacy.core.conventions import PERSON_LABELS
 from skipner_spacy.crf.lattice import Lattice
 from skipner_spacy.features.columns.base import View
 from skipner_spacy.features.presets import PRESETS, Preset
@@ -28,7 +29,7 @@ from skipner_spacy.model.explanation import Case, Explanation, Question, explain
 from skipner_spacy.model.linking import Linking, Links
 from skipner_spacy.model.masks import is_preset, keeps_presets, preset_masks
 from skipner_spacy.model.pos import PosTagger
-from skipner_spacy.model.repeats import PERSON_LABELS, favour_repeats
+from skipner_spacy.model.repeats import favour_repeats
 from skipner_spacy.model.settings import Settings, TrainingSettings
 from skipner_spacy.model.span_classifier import Hierarchy, SpanClassifier
 from skipner_spacy.model.table import Table

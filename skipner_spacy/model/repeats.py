@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from skipner_spacy.core.arrays import Bools, Floats, Hashes, Ints
+from skipner_spacy.core.conventions import PERSON_LABELS
 from skipner_spacy.core.hashing import hash_strings, probe
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.speakers import name_words
@@ -19,7 +20,6 @@ from skipner_spacy.crf.lattice import Lattice
 from skipner_spacy.features.columns.base import View
 from skipner_spacy.model.decoding import Spans, best_spans
 
-PERSON_LABELS = ("PER", "PERSON")
 _SURE = 0.7
 _MAX_WORDS = 5
 # No bonus is given to a tag that it leaves so far behind O, since it would change nothing.

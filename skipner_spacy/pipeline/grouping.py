@@ -10,13 +10,12 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from skipner_spacy.core.conventions import SPEAKERS
+from skipner_spacy.core.conventions import PERSON_LABELS, SPEAKERS
 from skipner_spacy.core.speakers import name_words
 from skipner_spacy.core.words import word_key
 from skipner_spacy.formats.extensions import attribute_reader, extension_key
 from skipner_spacy.spoken.spelling import read_code
 
-PERSON_LABELS = frozenset(["PER", "PERSON"])
 # Each title, with the gender that it shows.
 TITLES = {
     **dict.fromkeys(["mr", "mister", "sir"], "m"),

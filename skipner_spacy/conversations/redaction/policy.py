@@ -12,13 +12,11 @@ from spacy.language import Language
 from skipner_spacy.conversations.context import register_extensions
 from skipner_spacy.conversations.redaction.repeats import PERSON
 from skipner_spacy.conversations.settings import configure
+from skipner_spacy.core.conventions import PERSON_LABELS
 from skipner_spacy.pipeline.builtin import LABELS
-from skipner_spacy.pipeline.grouping import PERSON_LABELS
 from skipner_spacy.pipeline.loading import load_pipeline
 
-PERSONAL = frozenset(
-    [PERSON, "ADDRESS", "PHONE", "EMAIL", "BIRTH_DATE", "CARD_NUMBER", "ID_NUMBER"]
-)
+PERSONAL = frozenset(LABELS["personal"])
 STYLES = ("label", "mask", "surrogate")
 # A word that is removed in error costs less than one that is left.
 THRESHOLD = 0.2
