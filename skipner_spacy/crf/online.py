@@ -16,7 +16,8 @@ import numpy as np
 
 from skipner_spacy.core.arrays import Bools, Floats, Ints, join_ranges
 from skipner_spacy.core.jit import kernel
-from skipner_spacy.crf.emissions import Blocks, Gradient, Inputs, backpropagate, score
+from skipner_spacy.crf.emissions import Blocks, Inputs, score
+from skipner_spacy.crf.gradients import Gradient, backpropagate, take_sequences
 from skipner_spacy.crf.lattice import Transitions
 from skipner_spacy.crf.loss import loss_and_gradients
 from skipner_spacy.crf.optimiser import Optimiser, TrainerSettings
@@ -65,7 +66,7 @@ class OnlineTrainer:
         batch_numbers = (np.cumsum(lengths[order]) - lengths[order]) // settings.batch_size
         loss = 0.0
         for sequences in filter(len, np.split(order, np.flatnonzero(np.diff(batch_numbers)) + 1)):
-            batch, positions = inputs.take(sequences)
+            batch, positions = take_sequences(inputs, sequences)
             self._hide(batch.type_blocks, dropout[0])
             self._hide(batch.token_blocks, dropout[1])
             batch_masks = Masks(masks.table, masks.ids[positions])

@@ -7,7 +7,7 @@ import numpy as np
 from skipner_spacy.core.arrays import Floats, Ints
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.lanes import N_LANES, load, repeat, sqrt, store
-from skipner_spacy.crf.emissions import Gradient
+from skipner_spacy.crf.gradients import Gradient
 from skipner_spacy.crf.weights import enlarge
 
 # Chosen for calibrated probabilities on the dev set of SLUE and on folds of SwNE's training set.

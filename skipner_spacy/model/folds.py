@@ -9,6 +9,7 @@ import numpy as np
 from skipner_spacy.core.arrays import Bools, Floats, Hashes, Ints
 from skipner_spacy.core.metrics import Score, count_spans
 from skipner_spacy.crf.emissions import Inputs, score
+from skipner_spacy.crf.gradients import take_sequences
 from skipner_spacy.crf.lattice import Lattice, Transitions
 from skipner_spacy.crf.online import OnlineTrainer
 from skipner_spacy.crf.optimiser import TrainerSettings
@@ -36,7 +37,7 @@ class Part(NamedTuple):
 
     def take(self, chosen: Bools) -> "Part":
         """Return the chosen sequences."""
-        inputs, positions = self.inputs.take(np.flatnonzero(chosen))
+        inputs, positions = take_sequences(self.inputs, np.flatnonzero(chosen))
         return Part(inputs, Masks(self.masks.table, self.masks.ids[positions]))
 
 

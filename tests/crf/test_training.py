@@ -8,7 +8,8 @@ from sklearn_crfsuite import CRF
 
 from skipner_spacy.core.arrays import join_ranges
 from skipner_spacy.crf import crfsuite
-from skipner_spacy.crf.emissions import Blocks, Inputs, backpropagate, score
+from skipner_spacy.crf.emissions import Blocks, Inputs, score
+from skipner_spacy.crf.gradients import backpropagate, take_sequences
 from skipner_spacy.crf.lattice import Lattice, Transitions
 from skipner_spacy.crf.loss import loss_and_gradients
 from skipner_spacy.crf.online import OnlineTrainer
@@ -87,7 +88,7 @@ def test_sequences_score_the_same_when_taken_out(seed):
     random = np.random.default_rng(seed)
     inputs, sequences = random_inputs(random, 5), random.permutation(5)[:3]
     weights = random.normal(size=zero_weights().emissions.shape).astype(np.float32)
-    taken, positions = inputs.take(sequences)
+    taken, positions = take_sequences(inputs, sequences)
     words, old_words = join_ranges(*taken.bounds.T), join_ranges(*inputs.bounds[sequences].T)
     assert positions[words].tolist() == old_words.tolist()
     assert np.allclose(score(taken, weights)[words], score(inputs, weights)[old_words], atol=1e-4)
