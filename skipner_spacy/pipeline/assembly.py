@@ -13,7 +13,13 @@ from skipner_spacy.knowledge.wordnet import locate_wordnet
 from skipner_spacy.lexicon.phrases import Phrases
 from skipner_spacy.model.entity_model import EntityModel
 from skipner_spacy.model.settings import TrainingSettings
-from skipner_spacy.pipeline.builtin import BUILTIN, LANGUAGE, open_lexicon, open_tagger
+from skipner_spacy.pipeline.builtin import (
+    BUILTIN,
+    LANGUAGE,
+    open_lexicon,
+    open_tagger,
+    shipped_model,
+)
 from skipner_spacy.pipeline.saving import hide_folder
 from skipner_spacy.pipeline.upstream import COMPONENTS
 
@@ -39,6 +45,19 @@ def check_language(settings: TrainingSettings, lang: str) -> None:
             f'The "builtin" POS tagger is English, and the language is "{lang}". '
             'Set pos to "none", or to "upstream" with a tagger earlier in the pipeline.'
         )
+
+
+def model_to_train(
+    settings: TrainingSettings, lang: str, resumed: EntityModel | None, held: Collection[str]
+) -> EntityModel:
+    """Return the model for training to change: a copy of `resumed` or of the shipped one, or a new
+    one. `held` names the lexicons and lists that `resumed` has."""
+    check_language(settings, lang)
+    if resumed is not None:
+        return resumed_model(resumed, _without_held(settings, held))
+    if starts_from_shipped(settings, lang):
+        return resumed_model(shipped_model(), _without_held(settings, [BUILTIN]))
+    return new_model(settings, lang)
 
 
 def new_model(settings: TrainingSettings, lang: str) -> EntityModel:
@@ -85,7 +104,7 @@ def starts_from_shipped(settings: TrainingSettings, lang: str) -> bool:
     return not obstacle and settings.start != "zero"
 
 
-def without_held(settings: TrainingSettings, held: Collection[str]) -> TrainingSettings:
+def _without_held(settings: TrainingSettings, held: Collection[str]) -> TrainingSettings:
     """Leave out the lexicons and lists of which a model has a copy, if the original is gone or
     is the package's own, which an upgrade may have changed."""
 

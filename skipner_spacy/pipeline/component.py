@@ -1,8 +1,6 @@
 """The spaCy component. It only connects settings, docs and the model."""
 
 import copy
-import functools
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +10,6 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples, validate_get_examples
-from spacy.util import logger
 
 from skipner_spacy.catalogue.catalogue import Catalogue
 from skipner_spacy.core.batches import BATCH_TOKENS, in_batches
@@ -22,39 +19,16 @@ from skipner_spacy.model.decoding import label_numbers, output_labels
 from skipner_spacy.model.entity_model import EntityModel
 from skipner_spacy.model.explanation import Explanation
 from skipner_spacy.model.label_sets import Cascade
-from skipner_spacy.model.model_files import model_from_files, model_to_files
 from skipner_spacy.model.report import TrainingReport
 from skipner_spacy.model.settings import Settings, TrainingSettings
 from skipner_spacy.pipeline import builtin, saving
-from skipner_spacy.pipeline.annotation import (
-    Prediction,
-    annotate,
-    explain_span,
-    predict_docs,
-)
-from skipner_spacy.pipeline.assembly import (
-    check_language,
-    new_model,
-    resumed_model,
-    starts_from_shipped,
-    without_held,
-)
+from skipner_spacy.pipeline.annotation import Prediction, annotate, explain_span, predict_docs
+from skipner_spacy.pipeline.assembly import check_language
 from skipner_spacy.pipeline.confidence import register_confidence
-from skipner_spacy.pipeline.examples import (
-    as_scored,
-    check_labelled,
-    model_inputs,
-    warn_of_unscored,
-    with_upstream,
-)
+from skipner_spacy.pipeline.examples import as_scored, check_labelled, warn_of_unscored
 from skipner_spacy.pipeline.grouping import register_entity
-from skipner_spacy.pipeline.references import read_gold
-from skipner_spacy.pipeline.tables import docs_to_table
-from skipner_spacy.pipeline.training_run import NO_ENTITIES, TrainingRun
+from skipner_spacy.pipeline.learner import Learner
 from skipner_spacy.pipeline.values import register_value
-
-# What a bare `nlp.initialize()` passes on.
-_DUMMY_TEXT = "x y z "
 
 
 class SkipNerCRF(Pipe):
@@ -70,18 +44,11 @@ class SkipNerCRF(Pipe):
         self.vocab = nlp.vocab
         self.scorer = scorer
         self.cfg = settings
-        self._nlp = nlp
+        self._learner = Learner(nlp, self)
         self._configured = copy.deepcopy(settings)
         self._checked: tuple[dict[str, Any] | None, Settings] = (None, Settings())
-        self._own: EntityModel | None = None
         self._cascade: tuple[object, Cascade] | None = None
         self._catalogue: Catalogue | None = None
-        self._sources: tuple[str, ...] = ()
-        self._run: TrainingRun | None = None
-        self._added_labels: list[str] = []
-        self._resumes = False
-        # What the last training decided, unless it started from zero. It is not saved.
-        self.training_report: TrainingReport | None = None
         _ = self.settings, self._catalogue_labels
 
     @property
@@ -89,7 +56,7 @@ class SkipNerCRF(Pipe):
         """`cfg`, checked again whenever it has changed."""
         if self.cfg != self._checked[0]:
             settings = check(Settings, self.cfg, self.name)
-            check_language(settings, self._nlp.lang or "xx")
+            check_language(settings, self._learner.lang)
             if settings.confidence_attr:
                 register_confidence(settings.confidence_attr)
             register_value()
@@ -100,18 +67,16 @@ class SkipNerCRF(Pipe):
     @property
     def entity_model(self) -> EntityModel:
         """The model that was trained or loaded or, failing that, the shipped one."""
-        if self._own is not None:
-            return self._own
-        if not self._is_english:
-            raise ValueError(
-                f"{self.name} is not trained, and the shipped model is for English, not for "
-                f'"{self._nlp.lang}". Call `fit` or run `skipner train --lang {self._nlp.lang}`.'
-            )
-        return builtin.shipped_model()
+        return self._learner.model
 
     @entity_model.setter
     def entity_model(self, model: EntityModel) -> None:
-        self._own, self._run = model, None
+        self._learner.replace_model(model)
+
+    @property
+    def training_report(self) -> TrainingReport | None:
+        """What the last training decided, unless it started from zero. It is not saved."""
+        return self._learner.report
 
     @property
     def catalogue(self) -> Catalogue | None:
@@ -149,19 +114,15 @@ class SkipNerCRF(Pipe):
         return self._cascade[1]
 
     @property
-    def _is_english(self) -> bool:
-        return self._nlp.lang == builtin.LANGUAGE
-
-    @property
     def label_data(self) -> list[str]:
         """The labels as they are trained, before `label_map`."""
-        shipped = builtin.LABELS.get(self.settings.label_set) if self._is_english else ()
-        labels = shipped if self._own is None and shipped is not None else self.cascade.labels
+        learner = self._learner
+        if learner.own_model is None:
+            labels = builtin.LABELS[self.settings.label_set] if learner.is_english else ()
+        else:
+            labels = tuple(dict.fromkeys(self.cascade.labels))
         known = label_numbers(labels, self.settings)
-        return [
-            *dict.fromkeys(labels),
-            *(label for label in self._added_labels if label not in known),
-        ]
+        return [*labels, *(label for label in learner.added_labels if label not in known)]
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -173,10 +134,10 @@ class SkipNerCRF(Pipe):
 
     def _shorten_configured_paths(self) -> None:
         """Take the folders out of the pipeline's config, for the files of which a copy is held."""
-        if self.name in self._nlp.component_names:
-            config = self._nlp.get_pipe_config(self.name)
+        if self.name in (nlp := self._learner.nlp).component_names:
+            config = nlp.get_pipe_config(self.name)
             for key, value in saving.hide_folders(config).items():
-                if self._catalogue if key == "catalogue" else self._own:
+                if self._catalogue if key == "catalogue" else self._learner.own_model:
                     config[key] = value
 
     def __call__(self, doc: Doc) -> Doc:
@@ -226,11 +187,7 @@ class SkipNerCRF(Pipe):
         """
         configured = self.settings.model_dump(include=set(TrainingSettings.model_fields))
         chosen = check(TrainingSettings, configured | settings, f"{self.name}.fit")
-        items = check_labelled(docs)
-        run = self._start(chosen, resume=resume)
-        run.fit(items, track)
-        self._adopt(run, chosen, resume=resume)
-        self._run, self._added_labels = None, []
+        self._learner.fit(check_labelled(docs), chosen, self.settings, track, resume=resume)
         return self
 
     @property
@@ -243,10 +200,7 @@ class SkipNerCRF(Pipe):
         if not isinstance(label, str) or not label:
             raise ValueError(f"A label must be a string that is not empty, not {label!r}.")
         is_new = label not in (*self.label_data, *self.labels)
-        if self._run is not None:
-            self._run.add_labels([label])
-            self._own = self._run.model
-        self._added_labels = list(dict.fromkeys([*self._added_labels, label]))
+        self._learner.add_label(label)
         return int(is_new)
 
     def initialize(
@@ -261,23 +215,8 @@ class SkipNerCRF(Pipe):
             raise TypeError(f"{self.name}.initialize takes a function that returns the examples.")
         examples = list(get_examples())
         validate_get_examples(lambda: examples, f"{self.name}.initialize")
-        docs = model_inputs(examples)
-        gold = read_gold(examples, table := docs_to_table(docs))
-        gold.warn_of_misaligned()
-        if not gold.labels and not labels:
-            if not gold.iobs.any():
-                if docs[0].text != _DUMMY_TEXT:
-                    warnings.warn(NO_ENTITIES.format(len(docs)), stacklevel=2)
-                return
-            if not self._added_labels:
-                raise ValueError(NO_ENTITIES.format(len(docs)))
-        self._nlp = nlp or self._nlp
-        run = self._start(self.settings, resume=False)
-        run.add_labels(labels or ())
-        run.expect(examples, table, gold)
-        self._adopt(run, self.settings, resume=False)
-        for line in str(run.report or "").splitlines():
-            logger.info("%s: %s", self.name, line)
+        self._learner.nlp = nlp or self._learner.nlp
+        self._learner.initialize(examples, labels or (), self.settings)
 
     def update(
         self,
@@ -292,15 +231,8 @@ class SkipNerCRF(Pipe):
         validate_examples(examples, f"{self.name}.update")
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
-        if not any(eg.reference.has_annotation("ENT_IOB") for eg in examples):
-            return losses
-        if (run := self._run) is None:
-            goes_on = self._is_english and starts_from_shipped(self.settings, builtin.LANGUAGE)
-            resume = self._resumes or self._own is not None or goes_on
-            run = self._start(self.settings, resume=resume)
-            self._adopt(run, self.settings, resume=resume)
-        losses[self.name] += run.update(examples)
-        self._own, self.training_report = run.model, run.report
+        if any(eg.reference.has_annotation("ENT_IOB") for eg in examples):
+            losses[self.name] += self._learner.update(examples, self.settings)
         return losses
 
     def finish_update(self, sgd: Any) -> None:
@@ -312,36 +244,7 @@ class SkipNerCRF(Pipe):
 
     @_rehearsal_model.setter
     def _rehearsal_model(self, _: None) -> None:
-        self._resumes, self._run = True, None
-
-    def _start(self, settings: TrainingSettings, *, resume: bool) -> TrainingRun:
-        lang = self._nlp.lang or "xx"
-        check_language(settings, lang)
-        if resume:
-            if settings.start == "zero" and self._own is None:
-                raise ValueError('Resuming goes on from a model, and start is "zero". Choose one.')
-            model = resumed_model(self.entity_model, without_held(settings, self._sources))
-        elif starts_from_shipped(settings, lang):
-            model = resumed_model(
-                builtin.shipped_model(), without_held(settings, [builtin.BUILTIN])
-            )
-        else:
-            model = new_model(settings, lang)
-        run = TrainingRun(
-            model,
-            settings,
-            self.settings,
-            functools.partial(with_upstream, nlp=self._nlp, pipe=self),
-            resume=resume,
-            is_english=self._is_english,
-        )
-        run.add_labels(self._added_labels)
-        return run
-
-    def _adopt(self, run: TrainingRun, settings: TrainingSettings, *, resume: bool) -> None:
-        sources = [*(self._sources if resume else ()), *(settings.lexicons or ()), *settings.names]
-        self._own, self._sources, self._run = run.model, tuple(dict.fromkeys(sources)), run
-        self.training_report = run.report
+        self._learner.resume()
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """Return the scorer's results, with the gold labels renamed by `label_map`."""
@@ -371,52 +274,35 @@ class SkipNerCRF(Pipe):
 
     def _to_files(self) -> saving.Files:
         """The shipped model is saved like any other, so that an upgrade cannot change it."""
-        old, new = (
-            settings | saving.hide_folders(settings)
-            for settings in (self._configured, self.settings.model_dump(mode="json"))
-        )
+        learner = self._learner
+        model = learner.model if learner.is_english else learner.own_model
         state = saving.State(
-            has_model=self._own is not None or self._is_english,
+            has_model=model is not None,
             has_catalogue=self.catalogue is not None,
-            added_labels=self._added_labels,
-            changes={
-                key: (old.get(key), value) for key, value in new.items() if value != old.get(key)
-            },
-            **saving.hide_folders({"sources": self._sources}),
+            added_labels=learner.added_labels,
+            changes=saving.list_changes(self._configured, self.settings),
+            **saving.hide_folders({"sources": learner.sources}),
         )
-        return saving.to_files(
-            state, self.entity_model if state.has_model else None, self.catalogue
-        )
+        return saving.to_files(state, model, self.catalogue)
 
     def _restore(
         self, state: saving.State, model: EntityModel | None, catalogue: Catalogue | None
     ) -> "SkipNerCRF":
-        # A setting that is overridden on loading stays so.
-        as_saved = self.cfg | saving.hide_folders(self.cfg)
-        changes = {
-            key: new
-            for key, (old, new) in state.changes.items()
-            if old in (self.cfg.get(key), as_saved.get(key))
-        }
+        changes = saving.changes_to_restore(state.changes, self.cfg)
         check(Settings, self.cfg | changes, f"The saved settings of {self.name}")
         self.cfg.update(changes)
-        self._own, self._sources = model, state.sources
+        self._learner.replace_model(model)
+        self._learner.sources, self._learner.added_labels = state.sources, state.added_labels
         self._catalogue = catalogue or self._catalogue
-        self._added_labels, self._run = state.added_labels, None
         _ = self.settings
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A run of training stays behind, and a new process registers the extension again."""
-        state = vars(self) | {"_run": None, "_cascade": None, "_checked": (None, Settings())}
-        state["training_report"] = None
-        # Worker processes get the saved form of the model, without its caches.
-        state["_own"] = self._own and model_to_files(self._own)
+        """A new process checks the settings again, which registers the extensions."""
+        state = vars(self) | {"_cascade": None, "_checked": (None, Settings())}
         # `Pipe` keeps the name outside the instance's dictionary.
         return Pipe.__new__, (type(self),), (self.name, state)
 
     def __setstate__(self, state: tuple[str, dict[str, Any]]) -> None:
         self.name = state[0]
         vars(self).update(state[1])
-        if files := state[1]["_own"]:
-            self._own = model_from_files(files.__getitem__, "a worker's copy")

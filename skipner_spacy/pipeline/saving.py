@@ -16,6 +16,7 @@ from skipner_spacy.core.storage import blaming_file
 from skipner_spacy.core.validation import Checked, check
 from skipner_spacy.model.entity_model import EntityModel
 from skipner_spacy.model.model_files import model_from_files, model_to_files
+from skipner_spacy.model.settings import Settings
 
 STATE_FILE = "component.json"
 CATALOGUE_FILE = "catalogue.npz"
@@ -25,6 +26,8 @@ _OWN_FILE = re.compile(
 )
 
 Files = dict[str, bytes]
+# For each setting, its value in the pipeline's config and its value in the component.
+Changes = dict[str, tuple[Any, Any]]
 
 
 class State(Checked):
@@ -36,8 +39,7 @@ class State(Checked):
     added_labels: list[str]
     # The lexicons and lists of which the model has a copy, as the settings named them.
     sources: tuple[str, ...] = ()
-    # The settings that were changed in `cfg`, each with its value in the config and its own.
-    changes: dict[str, tuple[Any, Any]]
+    changes: Changes
 
 
 Saved = tuple[State, EntityModel | None, Catalogue | None]
@@ -65,6 +67,22 @@ def hide_folders(settings: Mapping[str, Any]) -> dict[str, Any]:
         return value and hide_folder(value)
 
     return {key: hide(settings[key]) for key in _PATH_KEYS if key in settings}
+
+
+def list_changes(configured: dict[str, Any], settings: Settings) -> Changes:
+    """Return the settings that differ from those that the component was made with."""
+    old, new = (
+        each | hide_folders(each) for each in (configured, settings.model_dump(mode="json"))
+    )
+    return {key: (old.get(key), value) for key, value in new.items() if value != old.get(key)}
+
+
+def changes_to_restore(changes: Changes, cfg: dict[str, Any]) -> dict[str, Any]:
+    """Return the saved value of each setting that `cfg` does not override."""
+    as_saved = cfg | hide_folders(cfg)
+    return {
+        key: new for key, (old, new) in changes.items() if old in (cfg.get(key), as_saved.get(key))
+    }
 
 
 def to_files(state: State, model: EntityModel | None, catalogue: Catalogue | None) -> Files:
