@@ -26,17 +26,14 @@ def convert(
     lang: LangOption = "en",
 ) -> None:
     """Write labelled files as one file in another format."""
-    from skipner_spacy.formats.labelled import read_labelled, write_labelled
-    from skipner_spacy.formats.labelled.speech import speech_form
+    from skipner_spacy.formats.labelled import write_labelled
+    from skipner_spacy.training.from_files import read_sets
 
     for path in inputs:
         if output.resolve().is_relative_to(path.resolve()):
             raise ValueError(f"{output} is, or lies in, the input {path}. Choose another output.")
     labels = parse_label_map(label_map)
-    nlp = blank_pipeline(lang)
-    docs = read_labelled(inputs, nlp, label_map=labels)
-    if speech:
-        docs = [speech_form(doc) for doc in docs]
+    [docs] = read_sets([inputs], blank_pipeline(lang), labels, speech=speech)
     write_labelled(track(docs, "Writing", len(docs)), output)
     counts = Counter(ent.label_ for doc in docs for ent in doc.ents)
     entities = ", ".join(f"{n:,} {label}" for label, n in counts.most_common()) or "none"

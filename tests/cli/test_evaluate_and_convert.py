@@ -54,6 +54,11 @@ def test_convert_joins_inputs_in_speech_form_with_new_labels(data, tmp_path):
     assert [[(ent.text, ent.label_) for ent in doc.ents] for doc in docs] == [expected] * 2
 
 
+def test_convert_warns_of_a_label_that_the_data_lacks(data, tmp_path):
+    with pytest.warns(UserWarning, match="has PERSON, which the data does not have.*LOC, PER"):
+        run("convert", data, "-o", tmp_path / "out.spacy", "--label-map=PERSON=P")
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
