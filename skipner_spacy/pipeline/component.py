@@ -49,7 +49,9 @@ class SkipNerCRF(Pipe):
         self._checked: tuple[dict[str, Any] | None, Settings] = (None, Settings())
         self._cascade: tuple[object, Cascade] | None = None
         self._catalogue: Catalogue | None = None
-        _ = self.settings, self._catalogue_labels
+        self._is_from_config = saving.is_building_from_config()
+        # A saved copy of the catalogue may follow a config, and then its file need not exist.
+        _ = self.settings if self._is_from_config else self.catalogue
 
     @property
     def settings(self) -> Settings:
@@ -97,8 +99,7 @@ class SkipNerCRF(Pipe):
 
     @property
     def _catalogue_labels(self) -> list[str]:
-        # spaCy makes the component and asks for its labels before it loads a saved copy, whose
-        # file may be gone. So a bad file is reported only when it is needed.
+        # spaCy asks for the labels before it loads a saved copy, whose file may be gone.
         with suppress(ValueError, OSError):
             return self.catalogue.labels if self.catalogue else []
         return []
@@ -215,6 +216,7 @@ class SkipNerCRF(Pipe):
             raise TypeError(f"{self.name}.initialize takes a function that returns the examples.")
         examples = list(get_examples())
         validate_get_examples(lambda: examples, f"{self.name}.initialize")
+        _ = self.catalogue  # A bad file stops `spacy train` here, not at its first evaluation.
         self._learner.nlp = nlp or self._learner.nlp
         self._learner.initialize(examples, labels or (), self.settings)
 
@@ -257,7 +259,7 @@ class SkipNerCRF(Pipe):
         return dict(self.scorer(scored, **kwargs))
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """Return the model and the changed settings as bytes."""
+        """Return the model and the settings as bytes."""
         return saving.files_to_bytes(self._to_files())
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "SkipNerCRF":
@@ -265,7 +267,7 @@ class SkipNerCRF(Pipe):
         return self._restore(*saving.read_bytes(data, f"the bytes of {self.name}"))
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """Save the model and the changed settings in a folder."""
+        """Save the model and the settings in a folder."""
         saving.write_folder(Path(path), self._to_files())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SkipNerCRF":
@@ -288,7 +290,7 @@ class SkipNerCRF(Pipe):
     def _restore(
         self, state: saving.State, model: EntityModel | None, catalogue: Catalogue | None
     ) -> "SkipNerCRF":
-        changes = saving.changes_to_restore(state.changes, self.cfg)
+        changes = saving.changes_to_restore(state.changes, self.cfg, self._is_from_config)
         check(Settings, self.cfg | changes, f"The saved settings of {self.name}")
         self.cfg.update(changes)
         self._learner.replace_model(model)

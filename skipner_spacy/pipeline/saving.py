@@ -2,12 +2,14 @@
 
 import json
 import re
+import traceback
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import srsly
+from spacy.language import Language
 
 from skipner_spacy.catalogue.catalogue import Catalogue
 from skipner_spacy.core.file_formats import COMPONENT
@@ -69,20 +71,46 @@ def hide_folders(settings: Mapping[str, Any]) -> dict[str, Any]:
     return {key: hide(settings[key]) for key in _PATH_KEYS if key in settings}
 
 
+def is_building_from_config() -> bool:
+    """Whether spaCy is making a whole pipeline from a config, as in `spacy.load` and `spacy train`.
+
+    It calls a factory in the same way as for `add_pipe`, so only the stack can tell.
+    """
+    code = Language.from_config.__code__
+    return any(frame.f_code is code for frame, _ in traceback.walk_stack(None))
+
+
 def list_changes(configured: dict[str, Any], settings: Settings) -> Changes:
-    """Return the settings that differ from those that the component was made with."""
+    """Return the settings that differ from their defaults, or from the `configured` values."""
     old, new = (
         each | hide_folders(each) for each in (configured, settings.model_dump(mode="json"))
     )
-    return {key: (old.get(key), value) for key, value in new.items() if value != old.get(key)}
+    return {
+        key: (old.get(key), value)
+        for key, value in new.items()
+        if value != old.get(key) or value != _default(key)
+    }
 
 
-def changes_to_restore(changes: Changes, cfg: dict[str, Any]) -> dict[str, Any]:
-    """Return the saved value of each setting that `cfg` does not override."""
+def changes_to_restore(
+    changes: Changes, cfg: dict[str, Any], is_from_config: bool
+) -> dict[str, Any]:
+    """Return the saved value of each setting that `cfg` does not override.
+
+    A pipeline's config can override a setting with its default. After `add_pipe`, a default means
+    only that nothing was given.
+    """
     as_saved = cfg | hide_folders(cfg)
     return {
-        key: new for key, (old, new) in changes.items() if old in (cfg.get(key), as_saved.get(key))
+        key: new
+        for key, (old, new) in changes.items()
+        if old in (cfg.get(key), as_saved.get(key))
+        or (not is_from_config and cfg.get(key) == _default(key))
     }
+
+
+def _default(key: str) -> Any:
+    return getattr(Settings.model_fields.get(key), "default", None)
 
 
 def to_files(state: State, model: EntityModel | None, catalogue: Catalogue | None) -> Files:

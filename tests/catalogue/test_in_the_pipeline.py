@@ -130,12 +130,46 @@ def test_set_catalogue_saves_no_folder(write, linked, tmp_path):
     assert linked(loaded(TEXT)) == [("chicago", "town")]
 
 
-def test_a_missing_file_is_reported_before_anything_is_tagged_or_saved():
+@pytest.mark.parametrize(
+    ("text", "message"), [(None, "there is no such catalogue"), ("id,label\n1,X\n", "name")]
+)
+def test_a_bad_file_is_reported_by_add_pipe(write, tmp_path, text, message):
+    path = write(text) if text else tmp_path / "products.csv"
     nlp = spacy.blank("en")
-    pipe = nlp.add_pipe("skipner_crf", config={"catalogue": "gone.csv"})
-    for use in (lambda: nlp(TEXT), pipe.to_bytes, lambda: pipe.set_catalogue("gone.csv")):
+    with pytest.raises(ValueError, match=rf"products\.csv.*{message}"):
+        nlp.add_pipe("skipner_crf", config={"catalogue": str(path)})
+    assert not nlp.pipe_names
+
+
+def test_a_missing_file_in_a_config_is_reported_before_any_training_tagging_or_saving():
+    config = spacy.blank("en").config
+    config["nlp"]["pipeline"] = ["crf"]
+    config["components"]["crf"] = {"factory": "skipner_crf", "catalogue": "gone.csv"}
+    nlp = spacy.util.load_model_from_config(config, auto_fill=True)
+    pipe = nlp.get_pipe("crf")
+    uses = nlp.initialize, lambda: nlp(TEXT), pipe.to_bytes, lambda: pipe.set_catalogue("gone.csv")
+    for use in uses:
         with pytest.raises(ValueError, match=r"gone\.csv: there is no such catalogue"):
             use()
+
+
+def test_a_saved_pipeline_loads_beside_a_bad_file_of_its_catalogues_name(
+    load, write, linked, tmp_path, monkeypatch
+):
+    load()[0].to_disk(tmp_path / "saved")
+    write("")
+    monkeypatch.chdir(tmp_path)
+    assert linked(spacy.load("saved")(TEXT)) == LINKS
+
+
+def test_bytes_bring_their_catalogue_and_label_set_to_a_default_component(load, linked):
+    nlp, pipe = load(label_set="ontonotes")
+    data = nlp.to_bytes()
+    Path(pipe.cfg["catalogue"]).unlink()
+    copy = spacy.blank("en")
+    copy.add_pipe("skipner_crf")
+    doc = copy.from_bytes(data)(TEXT)
+    assert (doc.ents[0].label_, linked(doc)) == ("GPE", LINKS)
 
 
 @pytest.mark.parametrize("entries", [[], [["", "", "", []]], [["a", 1, "", []]], [["a"]], 3])

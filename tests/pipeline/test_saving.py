@@ -40,6 +40,20 @@ def test_changed_settings_are_saved_and_can_be_overridden(trained, tmp_path):
     assert find_pipe(loaded).cfg == pipe.cfg | {"threshold": 0.7}
 
 
+def test_a_component_takes_the_saved_settings_unless_it_was_given_others(blank, trained, tmp_path):
+    _, pipe = trained(label_map={"PER": "PERSON"}, threshold=0.2)
+    pipe.to_disk(tmp_path)
+    for load in (lambda new: new.from_bytes(pipe.to_bytes()), lambda new: new.from_disk(tmp_path)):
+        assert load(spacy.blank("en").add_pipe("skipner_crf")).cfg == pipe.cfg
+        assert load(blank(threshold=0.7)[1]).cfg == pipe.cfg | {"threshold": 0.7}
+
+
+def test_loading_can_override_a_configured_setting_with_its_default(trained, tmp_path):
+    trained(threshold=0.2)[0].to_disk(tmp_path)
+    loaded = spacy.load(tmp_path, config={"components.skipner_crf.threshold": None})
+    assert find_pipe(loaded).cfg["threshold"] is None
+
+
 def test_an_untrained_component_survives_saving(blank, tmp_path):
     nlp, pipe = blank("de")
     pipe.add_label("ORT")
