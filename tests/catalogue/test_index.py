@@ -1,6 +1,7 @@
 """The index and its kernels, against plain Python."""
 
 import functools
+import itertools
 
 import numpy as np
 import pytest
@@ -60,11 +61,11 @@ def test_each_run_with_a_forms_letters_is_found_or_overlaps_one_that_is(names, w
     )
 
 
-@given(st.integers(0, 10), st.sampled_from(["", "a", "k", "m", "t", "r"]), st.integers(0, 1))
-def test_a_long_name_is_found_with_any_one_letter_changed(place, letter, n_dropped):
-    name = "bralmoxidan"
-    said = name[:place] + letter + name[place + n_dropped :]
-    assert (1, 2, name) in search(["other", name], ["take", said, "daily"])
+def test_a_long_name_is_found_with_any_one_letter_changed():
+    name = "bralmovidan"  # An x would count as two consonants.
+    for place, letter, n_dropped in itertools.product(range(len(name)), ["", *"akmtr"], (0, 1)):
+        said = name[:place] + letter + name[place + n_dropped :]
+        assert (1, 2, name) in search(["other", name], ["take", said, "daily"])
 
 
 @pytest.mark.parametrize(
