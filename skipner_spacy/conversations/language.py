@@ -63,8 +63,12 @@ def check_spoken_language(text: str, declared: str | None, nlp: Language) -> Non
 def _names_language(declared: str | None, nlp: Language) -> bool:
     """Whether a name such as `en-US`, `eng` or `english` leaves the language as the pipeline's."""
     name = re.split("[-_ ]", (declared or "").lower())[0]
-    aliases = spacy.util.LANG_ALIASES.get(nlp.lang or "", ())
-    return name in (*_UNDECLARED, nlp.lang, *aliases, type(nlp).__name__.lower())
+    if name in (*_UNDECLARED, nlp.lang, type(nlp).__name__.lower()):
+        return True
+    try:
+        return spacy.util.find_matching_language(name) == nlp.lang
+    except ValueError:  # Up to spaCy 3.8.7, for what is not a language's code.
+        return False
 
 
 def _words(text: str) -> list[str]:

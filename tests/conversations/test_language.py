@@ -53,7 +53,7 @@ def test_foreign_talk_is_refused_unless_the_user_insists(read, language):
 
 
 @pytest.mark.parametrize("text", ENGLISH)
-@pytest.mark.parametrize("language", [None, "en-GB", "english", "auto"])
+@pytest.mark.parametrize("language", [None, "en-GB", "eng", "english", "auto"])
 def test_english_is_never_refused(read, text, language):
     assert read(text, language) == [text]
 
