@@ -11,19 +11,36 @@ from typing import Any
 
 import numba
 from numba.core import config, event
+from numba.extending import register_jitable
 from numba.misc.appdirs import user_cache_dir
 
 logger = logging.getLogger("skipner_spacy")
+
+# No `fastmath`, which assumes that there are no infinities: a forbidden tag scores `-inf`.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function on first use, and keep the machine code on disk where possible.
 
-    Kernels release the GIL and do not check bounds. They do not use `fastmath`, which assumes
-    that there are no infinities: a forbidden tag scores `-inf`.
+    Kernels release the GIL and do not check bounds. The caller gives them all their arrays: without
+    numba's runtime, which counts references, they compile and start sooner.
     """
-    compiled = numba.njit(function, nogil=True, error_model="numpy")
-    if _has_safe_cache(Path(function.__code__.co_filename).parent):
+    return _cached(numba.njit(function, nogil=True, _nrt=False, **_OPTIONS))
+
+
+def allocating_kernel(function: Callable[..., Any]) -> Any:
+    """Return a kernel that may make arrays of its own."""
+    return _cached(numba.njit(function, nogil=True, _nrt=True, **_OPTIONS))
+
+
+def inner_kernel(function: Callable[..., Any]) -> Any:
+    """Mark a function that kernels call. It is compiled as a part of them."""
+    return register_jitable(_nrt=False, **_OPTIONS)(function)
+
+
+def _cached(compiled: Any) -> Any:
+    if _has_safe_cache(Path(compiled.py_func.__code__.co_filename).parent):
         with suppress(RuntimeError):  # None of numba's folders is writable.
             compiled.enable_caching()
             return compiled

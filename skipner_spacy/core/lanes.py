@@ -1,39 +1,63 @@
-"""SIMD operations on sixteen float32 at a time, for kernels.
+"""SIMD operations on sixteen numbers at a time, for kernels.
 
 A block of weights is a few dozen numbers. On so short a run, an auto-vectorised loop is mostly
 overhead, so the kernels use explicit vectors. LLVM compiles them for the CPU at hand.
+
+Lanes are float32 or float64, like the array that they come from. An array must be C-contiguous, and
+is indexed as if it were flat.
 """
 
+import math
 import operator
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numpy.typing import DTypeLike, NDArray
 
 N_LANES = 16
+_CACHE_LINE = 64
 
 # Callers leave out the first argument, which the type checker cannot follow.
 _operation: Any = intrinsic
-_INT = ir.IntType(32)
-_VECTOR, _INTS = ir.VectorType(ir.FloatType(), N_LANES), ir.VectorType(_INT, N_LANES)
-_ALIGNMENT = _INT(4)
+_INT, _LONG = ir.IntType(32), ir.IntType(64)
+_INTS, _LONGS = ir.VectorType(_INT, N_LANES), ir.VectorType(_LONG, N_LANES)
 
 
 class _Lanes(types.Type):
-    pass
+    def __init__(self, dtype: Any) -> None:
+        super().__init__(f"lanes({dtype})")
+        self.dtype = dtype
+        self.vector = ir.VectorType(
+            ir.FloatType() if dtype == types.float32 else ir.DoubleType(), N_LANES
+        )
+        self.suffix = f"v{N_LANES}f{dtype.bitwidth}"
 
 
 @register_model(_Lanes)
 class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _Lanes) -> None:
-        super().__init__(manager, kind, _VECTOR)
+        super().__init__(manager, kind, kind.vector)
 
 
-_LANES = _Lanes("lanes")
-_ARRAY = types.Array(types.float32, 1, "C", readonly=True)
+_SINGLES, _DOUBLES = _Lanes(types.float32), _Lanes(types.float64)
+_LANES_OF = {types.float32: _SINGLES, types.float64: _DOUBLES}
+
+
+def round_up(n_numbers: int) -> int:
+    """Return the length of the fewest whole vectors that hold so many numbers."""
+    return -(-n_numbers // N_LANES) * N_LANES
+
+
+def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """Return an empty array that starts on a cache line. A vector that spans two is slower."""
+    n_bytes = math.prod(shape) * np.dtype(dtype).itemsize
+    room = np.empty(n_bytes + _CACHE_LINE, dtype=np.uint8)
+    return np.ndarray(shape, dtype, room, -room.ctypes.data % _CACHE_LINE)
 
 
 def _repeat(builder: Any, value: Any) -> Any:
@@ -46,93 +70,233 @@ def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
-def _access(
-    context: Any, builder: Any, array: Any, start: Any, count: Any
-) -> Iterator[tuple[Any, Any, Any]]:
-    """Yield the address, its alignment and the mask of lanes, in each of two branches.
+def _address(context: Any, builder: Any, kind: Any, array: Any, start: Any, pointer: Any) -> Any:
+    if kind.layout != "C":
+        raise TypeError(f"Lanes need a C-contiguous array, not {kind}")
+    data = context.data_model_manager[kind].get(builder, array, "data")
+    return builder.bitcast(builder.gep(data, [start]), pointer)
+
+
+def _masks(builder: Any, count: Any) -> Iterator[Any]:
+    """Yield the mask of the first `count` lanes, in each of two branches.
 
     Whole vectors get a branch with a constant mask, since some CPUs apply a mask lane by lane.
     """
-    data = context.make_array(_ARRAY)(context, builder, array).data
-    address = builder.bitcast(builder.gep(data, [start]), _VECTOR.as_pointer())
-    with builder.if_else(builder.icmp_signed(">=", count, _INT(N_LANES))) as branches:
-        for branch, limit in zip(branches, (_INT(N_LANES), count), strict=True):
+    with builder.if_else(builder.icmp_signed(">=", count, _LONG(N_LANES))) as branches:
+        for branch, limit in zip(branches, (_LONG(N_LANES), count), strict=True):
             with branch:
-                lanes = _INTS(list(range(N_LANES)))
-                yield address, _ALIGNMENT, builder.icmp_signed("<", lanes, _repeat(builder, limit))
+                limits = _repeat(builder, builder.trunc(limit, _INT))
+                yield builder.icmp_signed("<", _INTS(list(range(N_LANES))), limits)
+
+
+def _loader(fill: float) -> Any:
+    def operation(_: Any, array: Any, start: Any, count: Any) -> Any:
+        kind = _LANES_OF[array.dtype]
+
+        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            address = _address(context, builder, array, *arguments[:2], kind.vector.as_pointer())
+            result = cgutils.alloca_once(builder, kind.vector)
+            for mask in _masks(builder, arguments[2]):
+                name, rest = f"llvm.masked.load.{kind.suffix}.p0", kind.vector(fill)
+                lanes = _call(builder, name, kind.vector, address, _INT(4), mask, rest)
+                builder.store(lanes, result)
+            return builder.load(result)
+
+        return kind(array, types.int64, types.int64), emit
+
+    return _operation(operation)
+
+
+# `load(array, start, count)` is `array[start : start + count]`, cut short or filled up with zeros.
+load = _loader(0.0)
+# The same, filled up with the score of a forbidden tag.
+load_scores = _loader(-math.inf)
 
 
 @_operation
-def load(_: Any, array: Any, start: Any, count: Any) -> Any:
-    """Return `array[start : start + count]`, cut short or filled up with zeros."""
+def load_all(_: Any, array: Any, start: Any) -> Any:
+    """Return a whole vector, from `array[start]` on."""
+    kind = _LANES_OF[array.dtype]
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        result = cgutils.alloca_once(builder, _VECTOR)
-        for place in _access(context, builder, *arguments):
-            lanes = _call(builder, "llvm.masked.load.v16f32.p0", _VECTOR, *place, _VECTOR(None))
-            builder.store(lanes, result)
-        return builder.load(result)
+        address = _address(context, builder, array, *arguments, kind.vector.as_pointer())
+        return builder.load(address, align=4)
 
-    return _LANES(_ARRAY, types.int64, types.int32), emit
+    return kind(array, types.int64), emit
+
+
+@_operation
+def load_one(_: Any, array: Any, index: Any) -> Any:
+    """Return lanes that all hold `array[index]`."""
+    kind = _LANES_OF[array.dtype]
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, array, *arguments, kind.vector.element.as_pointer())
+        return _repeat(builder, builder.load(address))
+
+    return kind(array, types.int64), emit
 
 
 @_operation
 def store(_: Any, array: Any, start: Any, count: Any, lanes: Any) -> Any:
     """Write at most `count` of the lanes, from `array[start]` on."""
+    kind = _LANES_OF[array.dtype]
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        for place in _access(context, builder, *arguments[:3]):
-            _call(builder, "llvm.masked.store.v16f32.p0", ir.VoidType(), arguments[3], *place)
+        address = _address(context, builder, array, *arguments[:2], kind.vector.as_pointer())
+        for mask in _masks(builder, arguments[2]):
+            name = f"llvm.masked.store.{kind.suffix}.p0"
+            _call(builder, name, ir.VoidType(), arguments[3], address, _INT(4), mask)
 
-    return types.void(_ARRAY, types.int64, types.int32, _LANES), emit
+    return types.void(array, types.int64, types.int64, kind), emit
+
+
+@_operation
+def store_all(_: Any, array: Any, start: Any, lanes: Any) -> Any:
+    """Write all the lanes, from `array[start]` on."""
+    kind = _LANES_OF[array.dtype]
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = _address(context, builder, array, *arguments[:2], kind.vector.as_pointer())
+        builder.store(arguments[2], address, align=4)
+
+    return types.void(array, types.int64, kind), emit
 
 
 @_operation
 def prefetch(_: Any, array: Any, start: Any) -> Any:
-    """Start to bring `array.flat[start]` into the CPU's cache. It may lie outside the array."""
+    """Start to bring `array[start]` into the CPU's cache. It may lie outside the array."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        address = _address(context, builder, array, *arguments, cgutils.voidptr_t)
         # For reading, to be kept close, as data.
         _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
 
     return types.void(array, types.int64), emit
 
 
+def _repeat_first(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return _repeat(builder, *arguments)
+
+
 @_operation
 def repeat(_: Any, value: Any) -> Any:
-    """Return lanes that all hold one value."""
-    return _LANES(types.float32), lambda _, builder, __, arguments: _repeat(builder, *arguments)
+    """Return float32 lanes that all hold one value."""
+    return _SINGLES(types.float32), _repeat_first
+
+
+@_operation
+def repeat_double(_: Any, value: Any) -> Any:
+    """Return float64 lanes that all hold one value."""
+    return _DOUBLES(types.float64), _repeat_first
+
+
+@_operation
+def narrow(_: Any, lanes: Any) -> Any:
+    """Return float64 lanes as float32."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fptrunc(*arguments, _SINGLES.vector)
+
+    return _SINGLES(_DOUBLES), emit
+
+
+def _lane_by_lane(name: str, lanes: Any, n_arguments: int) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _call(builder, f"llvm.{name}.{lanes.suffix}", lanes.vector, *arguments)
+
+    return lanes(*[lanes] * n_arguments), emit
 
 
 @_operation
 def sqrt(_: Any, lanes: Any) -> Any:
     """Return the square root of each lane."""
+    return _lane_by_lane("sqrt", lanes, 1)
 
+
+@_operation
+def multiply_add(_: Any, left: Any, right: Any, term: Any) -> Any:
+    """Return `left * right + term`, in one step where the CPU can."""
+    return _lane_by_lane("fmuladd", term, 3)
+
+
+def _larger(builder: Any, left: Any, right: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", left, right), left, right)
+
+
+@_operation
+def maximum(_: Any, left: Any, right: Any) -> Any:
+    """Return the larger of each pair of lanes."""
+    return left(left, left), lambda _, builder, __, arguments: _larger(builder, *arguments)
+
+
+def _reduce(lanes: Any, combine: Callable[[Any, Any, Any], Any]) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _call(builder, "llvm.sqrt.v16f32", _VECTOR, *arguments)
+        (values,) = arguments
+        for step in (8, 4, 2, 1):
+            partners = _INTS([lane ^ step for lane in range(N_LANES)])
+            values = combine(builder, values, builder.shuffle_vector(values, values, partners))
+        return builder.extract_element(values, _INT(0))
 
-    return _LANES(_LANES), emit
+    return lanes.dtype(lanes), emit
 
 
 @_operation
 def total(_: Any, lanes: Any) -> Any:
     """Return the sum of the lanes, added in halves."""
+    return _reduce(lanes, ir.IRBuilder.fadd)
+
+
+@_operation
+def highest(_: Any, lanes: Any) -> Any:
+    """Return the largest of the lanes."""
+    return _reduce(lanes, _larger)
+
+
+@_operation
+def lane_of(_: Any, lanes: Any, value: Any) -> Any:
+    """Return the number of the first lane that holds a value, or `N_LANES`."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        (sums,) = arguments
-        for step in (8, 4, 2, 1):
-            partners = _INTS([lane ^ step for lane in range(N_LANES)])
-            sums = builder.fadd(sums, builder.shuffle_vector(sums, sums, partners))
-        return builder.extract_element(sums, _INT(0))
+        same = builder.fcmp_ordered("==", arguments[0], _repeat(builder, arguments[1]))
+        bits = builder.bitcast(same, ir.IntType(N_LANES))
+        return builder.zext(builder.cttz(bits, cgutils.false_bit), _LONG)
 
-    return types.float32(_LANES), emit
+    return types.int64(lanes, lanes.dtype), emit
+
+
+@_operation
+def exp(_: Any, lanes: Any) -> Any:
+    """Return the exponentials of float32 lanes up to 709, with its precision but as float64.
+
+    `exp(x) = 2**n * exp(x - n * log(2))`. The first factor is put together from its bits, which
+    are all 0 for the least `n`, and the second is a Taylor series.
+    """
+    singles, doubles, bias = _SINGLES.vector, _DOUBLES.vector, 1023
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        def add_product(*terms: Any) -> Any:
+            return _call(builder, f"llvm.fmuladd.{_SINGLES.suffix}", singles, *terms)
+
+        rest = _larger(builder, arguments[0], singles(-bias * math.log(2)))
+        ratio = builder.fmul(rest, singles(1 / math.log(2)))
+        n = _call(builder, f"llvm.rint.{_SINGLES.suffix}", singles, ratio)
+        # The first part of log(2) has so few bits that its multiples are exact.
+        for part in (355 / 512, math.log(2) - 355 / 512):
+            rest = add_product(n, singles(-part), rest)
+        series = singles(1 / math.factorial(7))
+        for power in range(6, -1, -1):
+            series = add_product(series, rest, singles(1 / math.factorial(power)))
+        exponent = builder.zext(builder.add(builder.fptosi(n, _INTS), _INTS(bias)), _LONGS)
+        scale = builder.bitcast(builder.shl(exponent, _LONGS(52)), doubles)
+        return builder.fmul(builder.fpext(series, doubles), scale)
+
+    return _DOUBLES(_SINGLES), emit
 
 
 def _define(symbol: Callable[[Any, Any], Any], instruction: str) -> None:
-    type_callable(symbol)(lambda _: lambda a, b: _LANES if a == b == _LANES else None)
-    lower_builtin(symbol, _LANES, _LANES)(
+    type_callable(symbol)(lambda _: lambda a, b: a if a == b and isinstance(a, _Lanes) else None)
+    lower_builtin(symbol, _Lanes, _Lanes)(
         lambda _, builder, __, arguments: getattr(builder, instruction)(*arguments)
     )
 

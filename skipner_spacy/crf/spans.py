@@ -3,12 +3,15 @@
 Spans are int64 rows of (start, end, label).
 """
 
+import math
+
 import numpy as np
 
 from skipner_spacy.core.arrays import Bools, Floats, Ints, join_ranges
-from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.jit import inner_kernel, kernel
 from skipner_spacy.core.tags import BEGIN, INSIDE, LAST, UNIT
 from skipner_spacy.crf.lattice import Lattice, Transitions
+from skipner_spacy.crf.sums import BACKWARD, FACTORS, FORWARD, sum_backward, sum_forward
 
 
 def viterbi_spans(lattice: Lattice) -> Ints:
@@ -29,26 +32,26 @@ def covering_spans(lattice: Lattice, floor: float) -> Ints:
     """Return the best spans that cover just the tokens whose chance of being in any is `floor` or
     more."""
     lattice = doubtful_part(lattice, floor)
-    scores, (_, forward, backward, _) = lattice.scores.copy(), lattice.posterior()
+    if not len(lattice.bounds):
+        return np.empty((0, 3), dtype=np.int64)
+    scores, (marginals, _, _) = lattice.scores.copy(), lattice.expectations()
     places = join_ranges(*lattice.bounds.T)
-    is_covered = 1 - forward[places, 0] * backward[places, 0] >= floor - 1e-9
+    is_covered = marginals[places, 0] <= 1 - floor + 1e-9
     scores[places[is_covered], 0] = scores[places[~is_covered], 1:] = -np.inf
     return viterbi_spans(Lattice(scores, lattice.bounds, lattice.transitions))
 
 
 def span_probabilities(lattice: Lattice, spans: Ints) -> Floats:
-    """Return the probability that each span is an entity, with exactly that extent and label."""
-    probabilities = np.zeros(len(spans))
+    """Return the probability that each span is an entity, with exactly that extent and label.
+
+    The spans must be in the order of their starts.
+    """
+    probabilities = np.empty(len(spans))
     if len(spans):
-        sequences = np.searchsorted(lattice.bounds[:, 1], spans[:, 0], side="right")
-        holds_span = np.zeros(len(lattice.bounds), dtype=bool)
-        holds_span[sequences] = True
-        posterior = lattice.posterior(lattice.bounds[holds_span])
-        steps = lattice.transitions
-        by_end = np.empty(len(lattice.scores))
+        steps, sums = lattice.transitions, lattice.empty_sums()
         _measure(
-            *posterior[:3], steps.factors, steps.scheme.tags, spans, lattice.bounds[sequences, 1],
-            by_end, probabilities,
+            lattice.scores, lattice.bounds, steps.products, steps.scheme.tags, spans, sums,
+            np.empty(sums.shape[1]), probabilities,
         )  # fmt: skip
     return probabilities
 
@@ -56,34 +59,27 @@ def span_probabilities(lattice: Lattice, spans: Ints) -> Floats:
 def likely_spans(lattice: Lattice, floor: float) -> tuple[Ints, Floats]:
     """Return every span whose probability is at least `floor`, in order, and the probabilities."""
     lattice, steps = doubtful_part(lattice, floor), lattice.transitions
-    posterior = lattice.posterior()
-    by_end = np.empty(len(lattice.scores))
-    spans, probabilities = np.empty((0, 3), dtype=np.int64), np.empty(0)
-    for _ in ("count", "fill"):
+    sums, n_spans = lattice.empty_sums(), len(lattice.scores)
+    while True:
+        spans, probabilities = np.empty((n_spans, 3), dtype=np.int64), np.empty(n_spans)
         n_spans = _enumerate(
-            *posterior[:3], steps.factors, steps.scheme.tags, lattice.bounds, floor, by_end,
-            spans, probabilities,
+            lattice.scores, lattice.bounds, steps.products, steps.scheme.tags, floor, sums,
+            np.empty(sums.shape[1]), spans, probabilities,
         )  # fmt: skip
-        if n_spans > len(spans):
-            spans, probabilities = np.empty((n_spans, 3), dtype=np.int64), np.empty(n_spans)
-    return spans, probabilities
+        if n_spans <= len(spans):
+            return spans[:n_spans], probabilities[:n_spans]
 
 
 def doubtful_part(lattice: Lattice, floor: float) -> Lattice:
-    """Return the lattice without the sequences whose chance of any entity is surely below `floor`.
+    """Return the lattice without the sequences whose chance of any entity is below `floor`.
 
-    Most talk has no entity, and this bound takes a fraction of the time of the exact sums.
+    Most talk has no entity, and the forward sums alone show that.
     """
-    steps = lattice.transitions
-    with np.errstate(all="ignore"):
-        odds = np.exp(lattice.scores - lattice.scores[:, :1])
-    odds += np.finfo(np.float32).tiny  # What has underflowed must not count as 0.
-    factors = steps.factors / steps.factors[0, 0]
-    ceilings = factors[1:].max(axis=0, initial=0)
-    running, chances = np.empty(len(steps.scheme.tags)), np.empty(len(lattice.bounds))
-    _bound_chances(odds, lattice.bounds, factors[0], ceilings, steps.scheme.tags, running, chances)
-    # Where O is forbidden the bound is NaN. The margin is for rounding.
-    return lattice.only(np.flatnonzero(~(chances < 0.99 * floor - 1e-8)))
+    chances = np.empty(len(lattice.bounds))
+    steps = lattice.transitions.products
+    _sum_chances(lattice.scores, lattice.bounds, steps, lattice.empty_sums(), chances)
+    # The margin is for rounding.
+    return lattice.only((chances >= 0.99 * floor).nonzero()[0])
 
 
 def without_overlaps(spans: Ints, probabilities: Floats) -> Bools:
@@ -99,48 +95,26 @@ def without_overlaps(spans: Ints, probabilities: Floats) -> Bools:
 
 
 @kernel
-def _bound_chances(
-    odds: Floats,
-    bounds: Ints,
-    after_outside: Floats,
-    ceilings: Floats,
-    tags: Ints,
-    running: Floats,
-    chances: Floats,
+def _sum_chances(
+    scores: Floats, bounds: Ints, steps: Floats, sums: Floats, chances: Floats
 ) -> None:
-    """The forward recursion, with each step from an entity's tag at the most that it can be.
-
-    The path that is all O weighs 1. The others end in O, a closed entity or a running one.
-    """
+    """Each is 1 less the probability of the path that is all O."""
     for s in range(len(bounds)):
-        outside, closed = 1.0, 0.0
-        for label in range(len(tags)):
-            running[label] = odds[bounds[s, 0], tags[label, BEGIN]]
-            closed += odds[bounds[s, 0], tags[label, UNIT]]
-        for i in range(bounds[s, 0] + 1, bounds[s, 1]):
-            closing = 0.0
-            for label in range(len(tags)):
-                begin, inside = np.uint64(tags[label, BEGIN]), np.uint64(tags[label, INSIDE])
-                last, unit = np.uint64(tags[label, LAST]), np.uint64(tags[label, UNIT])
-                closing += odds[i, unit] * (outside * after_outside[unit] + closed * ceilings[unit])
-                closing += odds[i, last] * running[label] * ceilings[last]
-                running[label] *= odds[i, inside] * ceilings[inside]
-                opening = outside * after_outside[begin] + closed * ceilings[begin]
-                running[label] += odds[i, begin] * opening
-            outside, closed = outside + closed * ceilings[0], closing
-        chances[s] = 1 - 1 / (outside + closed)
+        start, end = bounds[s, 0], bounds[s, 1]
+        outside = (end - start - 1) * math.log(steps[0, 0, 0])
+        for i in range(start, end):
+            outside += scores[i, 0]
+        chances[s] = 1 - math.exp(outside - sum_forward(scores, start, end, steps, sums))
 
 
-@kernel
+@inner_kernel
 def _grow(
-    factors: Floats,
-    forward: Floats,
-    backward: Floats,
-    transitions: Floats,
+    sums: Floats,
+    steps: Floats,
     tags: Ints,
     start: int,
     stop: int,
-    sequence_end: int,
+    n_tokens: int,
     floor: float,
     by_end: Floats,
 ) -> int:
@@ -148,55 +122,58 @@ def _grow(
 
     Returns where it stopped: at `stop`, or sooner if no longer span can reach `floor`.
     """
-    closing, closed = tags[UNIT], forward[start, tags[UNIT]]
-    running, carried = tags[BEGIN], forward[start, tags[BEGIN]]
-    inside = tags[INSIDE]
+    closing, running, inside = tags[UNIT], tags[BEGIN], tags[INSIDE]
+    closed, carried = sums[FORWARD, start, closing], sums[FORWARD, start, running]
     for i in range(start, stop):
         if i > start:
             closing = tags[LAST]
-            closed = carried * transitions[running, closing] * factors[i, closing]
-            carried *= transitions[running, inside] * factors[i, inside]
+            closed = carried * steps[0, running, closing] * sums[FACTORS, i, closing]
+            carried *= steps[0, running, inside] * sums[FACTORS, i, inside]
             running = inside
         # In BIO the closing tag may also be continued; those paths belong to longer spans.
-        rest = backward[i, closing]
-        if i + 1 < sequence_end:
-            rest -= transitions[closing, inside] * factors[i + 1, inside] * backward[i + 1, inside]
-        by_end[i] = min(max(closed * rest, 0.0), 1.0)
-        if carried * backward[i, running] < floor:
+        rest = sums[BACKWARD, i, closing]
+        if i + 1 < n_tokens:
+            arrival = sums[FACTORS, i + 1, inside] * sums[BACKWARD, i + 1, inside]
+            rest -= steps[0, closing, inside] * arrival
+        probability = closed * rest
+        by_end[i] = 0.0 if probability < 0 else 1.0 if probability > 1 else probability
+        if carried * sums[BACKWARD, i, running] < floor:
             return i + 1
     return stop
 
 
 @kernel
 def _measure(
-    factors: Floats,
-    forward: Floats,
-    backward: Floats,
-    transitions: Floats,
+    scores: Floats,
+    bounds: Ints,
+    steps: Floats,
     tags: Ints,
     spans: Ints,
-    sequence_ends: Ints,
+    sums: Floats,
     by_end: Floats,
     probabilities: Floats,
 ) -> None:
+    s = first = last = 0
     for k in range(len(spans)):
-        start, end, label = spans[k, 0], spans[k, 1], spans[k, 2]
-        _grow(
-            factors, forward, backward, transitions, tags[label], start, end, sequence_ends[k],
-            0.0, by_end,
-        )  # fmt: skip
-        probabilities[k] = by_end[end - 1]
+        start, end = spans[k, 0], spans[k, 1]
+        if start >= last:
+            while bounds[s, 1] <= start:
+                s += 1
+            first, last = bounds[s, 0], bounds[s, 1]
+            sum_forward(scores, first, last, steps, sums)
+            sum_backward(start - first, last - first, steps, sums)
+        _grow(sums, steps, tags[spans[k, 2]], start - first, end - first, last - first, 0.0, by_end)
+        probabilities[k] = by_end[end - first - 1]
 
 
 @kernel
 def _enumerate(
-    factors: Floats,
-    forward: Floats,
-    backward: Floats,
-    transitions: Floats,
-    tags: Ints,
+    scores: Floats,
     bounds: Ints,
+    steps: Floats,
+    tags: Ints,
     floor: float,
+    sums: Floats,
     by_end: Floats,
     spans: Ints,
     probabilities: Floats,
@@ -204,23 +181,22 @@ def _enumerate(
     """Write as many likely spans as fit, and return how many there are."""
     n_spans = 0
     for s in range(len(bounds)):
-        end = bounds[s, 1]
-        for start in range(bounds[s, 0], end):
+        first, n_tokens = bounds[s, 0], bounds[s, 1] - bounds[s, 0]
+        sum_forward(scores, first, first + n_tokens, steps, sums)
+        sum_backward(0, n_tokens, steps, sums)
+        for start in range(n_tokens):
             for label in range(len(tags)):
                 begin, unit = tags[label, BEGIN], tags[label, UNIT]
                 if (
-                    forward[start, begin] * backward[start, begin] < floor
-                    and forward[start, unit] * backward[start, unit] < floor
+                    sums[FORWARD, start, begin] * sums[BACKWARD, start, begin] < floor
+                    and sums[FORWARD, start, unit] * sums[BACKWARD, start, unit] < floor
                 ):
                     continue
-                stop = _grow(
-                    factors, forward, backward, transitions, tags[label], start, end, end, floor,
-                    by_end,
-                )  # fmt: skip
+                stop = _grow(sums, steps, tags[label], start, n_tokens, n_tokens, floor, by_end)
                 for i in range(start, stop):
                     if by_end[i] >= floor:
                         if n_spans < len(spans):
-                            spans[n_spans, 0], spans[n_spans, 1] = start, i + 1
+                            spans[n_spans, 0], spans[n_spans, 1] = first + start, first + i + 1
                             spans[n_spans, 2], probabilities[n_spans] = label, by_end[i]
                         n_spans += 1
     return n_spans

@@ -17,7 +17,7 @@ from thinc.api import Model, NumpyOps
 from threadpoolctl import threadpool_limits
 
 from skipner_spacy.core.arrays import Floats, Ints
-from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.jit import allocating_kernel, kernel
 from skipner_spacy.core.lanes import N_LANES, load, repeat, store, total
 from skipner_spacy.core.progress import Track
 from skipner_spacy.lexicon.counts import Counts
@@ -159,7 +159,7 @@ class _Sampler:
         return map(Batch, words[order], features[order] + first, negatives + first)
 
 
-@kernel
+@allocating_kernel
 def _draw_in_order(word_bounds: Floats, row_bounds: Ints, draws: Floats) -> tuple[Ints, Ints]:
     """Return a word and one of its occurrences for each random number, by stratified sampling.
 
@@ -178,7 +178,7 @@ def _draw_in_order(word_bounds: Floats, row_bounds: Ints, draws: Floats) -> tupl
     return words, occurrences
 
 
-@kernel
+@allocating_kernel
 def _gather(table: Floats, rows: Ints) -> Floats:
     width, source = table.shape[1], table.reshape(-1)
     gathered = np.empty(len(rows) * width, np.float32)
@@ -188,7 +188,7 @@ def _gather(table: Floats, rows: Ints) -> Floats:
     return gathered.reshape(-1, width)
 
 
-@kernel
+@allocating_kernel
 def _row_dots(left: Floats, right: Floats) -> Floats:
     width, a, b = left.shape[1], left.reshape(-1), right.reshape(-1)
     dots = np.empty(len(left), np.float32)
@@ -200,7 +200,7 @@ def _row_dots(left: Floats, right: Floats) -> Floats:
     return dots
 
 
-@kernel
+@allocating_kernel
 def _scaled(rows: Floats, scales: Floats) -> Floats:
     width, source = rows.shape[1], rows.reshape(-1)
     scaled = np.empty(len(source), np.float32)

@@ -14,7 +14,7 @@ from skipner_spacy.core.conventions import PERSON_LABELS
 from skipner_spacy.core.hashing import hash_strings, probe
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.speakers import name_words
-from skipner_spacy.core.tags import UNIT, decode_tag, encode_tag, role_at
+from skipner_spacy.core.tags import BEGIN, UNIT, decode_tag, encode_tag, role_at
 from skipner_spacy.core.words import word_key
 from skipner_spacy.crf.lattice import Lattice
 from skipner_spacy.features.columns.base import View
@@ -99,7 +99,7 @@ def _add_bonus(
     for key in named:
         cell = probe(cells, key)
         cells[cell, 0], cells[cell, 1] = key, encode_tag(person, UNIT)
-    k, has_changed = 0, False
+    k, has_changed, n_own_tags = 0, False, (scores.shape[1] - 1) // len(tags)
     for s in range(len(bounds)):
         for i in range(bounds[s, 0], bounds[s, 1]):
             value = np.int64(cells[probe(cells, words[i] + np.uint64(documents[s])), 1])
@@ -113,7 +113,7 @@ def _add_bonus(
             if is_sure and (n_sharing or spans[k, 2] == person):
                 continue
             gain = bonus / n_sharing if n_sharing else 1.5 * bonus
-            for tag in range(tags[label].min(), tags[label].max() + 1):
+            for tag in range(tags[label, BEGIN], tags[label, BEGIN] + n_own_tags):
                 is_favoured = label == person or tag == tags[label, role]
                 if is_favoured and scores[i, tag] + gain + _HOPELESS > scores[i, 0]:
                     scores[i, tag] += gain

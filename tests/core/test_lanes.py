@@ -3,8 +3,23 @@
 import numba
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from skipner_spacy.core.lanes import N_LANES, load, repeat, sqrt, store, total
+from skipner_spacy.core.lanes import (
+    N_LANES,
+    exp,
+    highest,
+    lane_of,
+    load,
+    load_all,
+    load_scores,
+    repeat,
+    sqrt,
+    store,
+    store_all,
+    total,
+)
 
 
 @numba.njit
@@ -26,3 +41,27 @@ def test_only_the_lanes_within_the_count_are_changed(count):
 def test_total_adds_each_lane_once():
     add = numba.njit(lambda array: total(load(array, 0, N_LANES)))
     assert add(2 ** np.arange(N_LANES, dtype=np.float32)) == 2**N_LANES - 1
+
+
+@numba.njit
+def exponentials(array, out):
+    store_all(out, 0, exp(load_scores(array, 0, len(array))))
+
+
+@given(st.lists(st.floats(-700, 700, width=32), max_size=N_LANES))
+def test_exp_has_single_precision_over_the_range_of_doubles(numbers):
+    out = np.ones(N_LANES)
+    exponentials(np.array(numbers, dtype=np.float32), out)
+    assert out[: len(numbers)] == pytest.approx(np.exp(numbers), rel=3e-7, abs=0)
+    assert not out[len(numbers) :].any()
+
+
+@numba.njit
+def best_lane(array):
+    lanes = load_all(array, 0)
+    return lane_of(lanes, highest(lanes))
+
+
+@given(st.lists(st.sampled_from([-np.inf, -1, 0, 2.5]), min_size=N_LANES, max_size=N_LANES))
+def test_the_best_lane_is_the_first_of_the_largest(numbers):
+    assert best_lane(np.array(numbers, dtype=np.float32)) == np.argmax(numbers)

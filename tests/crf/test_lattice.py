@@ -275,3 +275,20 @@ def test_a_sequence_that_is_surely_without_entities_is_not_doubtful(name):
     transitions = Transitions(np.zeros_like(scheme.transition_mask), scheme)
     lattice = Lattice(scores, np.array([[1, 4], [5, 8]]), transitions)
     assert doubtful_part(lattice, 0.1).bounds.tolist() == [[5, 8]]
+
+
+@pytest.mark.parametrize(("name", "n_labels"), [("BILOU", 4), ("BIO", 20), ("plain", 32)])
+def test_tags_that_fill_several_vectors_agree_with_plain_numpy(name, n_labels):
+    random, scheme = np.random.default_rng(0), Scheme(name, n_labels)
+    scores = random.normal(-900, 3, (40, scheme.n_tags)).astype(np.float32)
+    transitions = Transitions(random.normal(0, 2, (scheme.n_tags,) * 2), scheme)
+    best = summed = scores[0] + scheme.start_mask.astype(float)
+    for row in scores[1:]:
+        best = row + (best[:, None] + transitions.scores).max(axis=0)
+        summed = row + logsumexp(summed[:, None] + transitions.scores, axis=0)
+    lattice = Lattice(scores, np.array([[0, 40]]), transitions)
+    tags, (marginals, _, log_total) = lattice.best_tags(), lattice.expectations()
+    found = scores[range(40), tags].sum(dtype=float) + transitions.scores[tags[:-1], tags[1:]].sum()
+    assert found == pytest.approx((best + scheme.end_mask).max(), abs=1e-3)
+    assert log_total == pytest.approx(logsumexp(summed + scheme.end_mask), abs=1e-3)
+    assert marginals.sum(axis=1) == pytest.approx(1, abs=1e-5)

@@ -1,0 +1,81 @@
+"""The sums over all paths through one sequence: Rabiner's scaled forward and backward recursions.
+
+`sums` is float64 [3, n_tokens or more, width], and its row 0 is the sequence's first token. One
+array serves all sequences in turn, so it stays in the CPU's cache. `steps` is
+`Transitions.products`.
+"""
+
+import math
+
+import numpy as np
+
+from skipner_spacy.core.arrays import Floats
+from skipner_spacy.core.jit import inner_kernel
+from skipner_spacy.core.lanes import (
+    N_LANES,
+    exp,
+    highest,
+    load_all,
+    load_one,
+    load_scores,
+    maximum,
+    multiply_add,
+    repeat,
+    repeat_double,
+    store_all,
+    total,
+)
+
+# The planes of `sums`. The factors are the exponentials of the scores, scaled so that the product
+# of the other two is the marginals.
+FACTORS, FORWARD, BACKWARD = range(3)
+
+
+@inner_kernel
+def sum_forward(scores: Floats, start: int, end: int, steps: Floats, sums: Floats) -> float:
+    """Set the factors, the forward sums and the last backward sum. Returns the log total.
+
+    A token is scaled by the total of the one before, so that it need not wait for its own.
+    """
+    n_tags, width, plane = scores.shape[1], sums.shape[2], sums.shape[1] * sums.shape[2]
+    log_total, mass, forward = 0.0, 1.0, plane
+    for i in range(start, end):
+        tops = repeat(-np.inf)
+        for k in range(0, n_tags, N_LANES):
+            tops = maximum(load_scores(scores, i * n_tags + k, n_tags - k), tops)
+        top, masses = highest(tops), repeat_double(0)
+        for k in range(0, n_tags, N_LANES):
+            reached = load_all(steps, n_tags * width + k)
+            if i > start:
+                reached = repeat_double(0)
+                for p in range(n_tags):
+                    before = load_one(sums, forward - width + p)
+                    reached = multiply_add(before, load_all(steps, p * width + k), reached)
+            factors = exp(load_scores(scores, i * n_tags + k, n_tags - k) - repeat(top))
+            factors = factors * repeat_double(1 / mass)
+            store_all(sums, forward - plane + k, factors)
+            store_all(sums, forward + k, reached * factors)
+            masses = multiply_add(reached, factors, masses)
+        log_total += top + math.log(mass)
+        mass = total(masses)
+        forward += width
+    last, closing, masses = forward - width, steps.size - width, repeat_double(0)
+    for k in range(0, n_tags, N_LANES):
+        masses = multiply_add(load_all(sums, last + k), load_all(steps, closing + k), masses)
+    mass = total(masses)
+    for k in range(0, n_tags, N_LANES):
+        store_all(sums, last + plane + k, load_all(steps, closing + k) * repeat_double(1 / mass))
+    return log_total + math.log(mass)
+
+
+@inner_kernel
+def sum_backward(first: int, n_tokens: int, steps: Floats, sums: Floats) -> None:
+    """After `sum_forward`, set the backward sums from the last token down to token `first`."""
+    n_tags, width, plane = steps.shape[1] - 1, sums.shape[2], sums.shape[1] * sums.shape[2]
+    for row in range((n_tokens - 1) * width, first * width, -width):
+        for k in range(0, n_tags, N_LANES):
+            left = repeat_double(0)
+            for t in range(n_tags):
+                after = load_one(sums, row + t) * load_one(sums, 2 * plane + row + t)
+                left = multiply_add(after, load_all(steps, (n_tags + 1 + t) * width + k), left)
+            store_all(sums, 2 * plane + row - width + k, left)
