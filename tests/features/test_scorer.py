@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from skipner_spacy.crf.emissions import score
+from skipner_spacy.crf.gradients import take_sequences
 from skipner_spacy.crf.weights import Weights
 from skipner_spacy.features import scorer
 from skipner_spacy.features.extractor import Extractor
@@ -67,7 +68,7 @@ def test_the_cache_stays_near_its_limit_as_new_words_come(model, make_tokens, mo
 def test_a_shuffled_batch_scores_as_the_whole_text_does(model):
     _, weights, _, inputs = model
     for whole in inputs:
-        batch, positions = whole.take(np.array([2, 0, 1]))
+        batch, positions = take_sequences(whole, np.array([2, 0, 1]))
         scores, expected = score(batch, weights.emissions), score(whole, weights.emissions)
         for start, end in batch.bounds:
             assert np.allclose(scores[start:end], expected[positions[start:end]], atol=1e-3)
