@@ -85,11 +85,17 @@ def workers(jobs: int | None, scheduler: str | None) -> AbstractContextManager[i
     """Return the context in which parallel work runs. It gives the number of tasks at a time."""
     if not scheduler:
         return nullcontext(count_jobs(jobs))
-    if not importlib.util.find_spec("distributed"):
-        raise ValueError("--scheduler needs Dask: `pip install 'skipner-spacy[cluster]'`.")
+    check_scheduler(scheduler)
     from skipner_spacy.core.cluster import on_cluster
 
     return on_cluster(scheduler)
+
+
+def check_scheduler(scheduler: str | None) -> str | None:
+    """Return the value of `--scheduler`, or raise if there is one and Dask is not installed."""
+    if scheduler and not importlib.util.find_spec("distributed"):
+        raise ValueError("--scheduler needs Dask: `pip install 'skipner-spacy[cluster]'`.")
+    return scheduler
 
 
 def check_uncompressed(output: Path) -> None:

@@ -77,6 +77,7 @@ def redact(
         typer.Option(metavar="FILE", help="A list or CSV of your own names to remove too."),
     ] = None,
     n_process: transcripts.ProcessesOption = 1,
+    scheduler: transcripts.ClusterOption = None,
     input_format: transcripts.InputFormatOption = None,
     encoding: transcripts.EncodingOption = None,
     date: transcripts.DateOption = None,
@@ -109,7 +110,9 @@ def redact(
         if len(files) == 1 and is_pipe(files[0]) and (target is None or target.is_fifo()):
             outcomes = [_redact_live(files[0], job, target, log_stream)]
         else:
-            outcomes = stack.enter_context(closing(redact_files(files, job, n_process=n_process)))
+            outcomes = stack.enter_context(
+                closing(redact_files(files, job, n_process=n_process, scheduler=scheduler))
+            )
         shown = track if len(files) > 1 else quietly
         for outcome, file in zip(shown(outcomes, "Redacting", len(files)), files, strict=True):
             errors = outcome.errors or _save(outcome, copies[file], log_stream)

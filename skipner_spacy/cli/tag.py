@@ -62,6 +62,7 @@ def tag(
         float | None, typer.Option(min=0.001, max=1, help="The confidence that an entity needs.")
     ] = None,
     n_process: transcripts.ProcessesOption = 1,
+    scheduler: transcripts.ClusterOption = None,
     input_format: transcripts.InputFormatOption = None,
     encoding: transcripts.EncodingOption = None,
     date: transcripts.DateOption = None,
@@ -114,7 +115,7 @@ def tag(
 
     with (
         open_output(output) as stream,
-        closing(tag_files(files, job, n_process=n_process)) as outcomes,
+        closing(tag_files(files, job, n_process=n_process, scheduler=scheduler)) as outcomes,
     ):
         for piece in writer.join(parts(outcomes)):
             stream.write(piece.encode() if isinstance(piece, str) else piece)

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from skipner_spacy.cli.options import check_scheduler
+
 if TYPE_CHECKING:
     from skipner_spacy.conversations.sources import Reading
 
@@ -38,6 +40,16 @@ ConversationColumn = Annotated[str | None, _column("the conversation's name")]
 ChannelColumn = Annotated[str | None, _column("the audio channel")]
 ProcessesOption = Annotated[
     int, typer.Option("--n-process", "-n", min=1, help="How many files to work on at once.")
+]
+# Not `SKIPNER_SCHEDULER`: transcripts leave this machine only when the command itself says so.
+ClusterOption = Annotated[
+    str | None,
+    typer.Option(
+        "--scheduler",
+        metavar="ADDRESS",
+        callback=check_scheduler,
+        help="A Dask scheduler. The files are sent to its workers, in place of --n-process.",
+    ),
 ]
 
 

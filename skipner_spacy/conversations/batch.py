@@ -64,10 +64,10 @@ class Summary:
 
 
 def tag_files(
-    files: Sequence[Path], job: Job, *, n_process: int = 1
+    files: Sequence[Path], job: Job, *, n_process: int = 1, scheduler: str | None = None
 ) -> Generator[Outcome, None, None]:
     """Yield the outcome for each file, whose parts are what the writer made of each piece."""
-    return run_files(partial(_load_tagger, job), files, n_process)
+    return run_files(partial(_load_tagger, job), files, n_process, scheduler)
 
 
 def _load_tagger(job: Job) -> Work:

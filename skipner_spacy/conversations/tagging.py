@@ -4,6 +4,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -29,6 +30,10 @@ class FileTagger:
         self.nlp = nlp
         self.reading = reading
         self.tokenizer = TurnTokenizer(nlp)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker registers the extensions for itself."""
+        return FileTagger, (self.nlp, self.reading)
 
     def tag(
         self, path: Path, refuse: Callable[[str], None], *, is_live: bool = False

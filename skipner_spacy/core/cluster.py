@@ -1,15 +1,16 @@
 """Sending joblib's tasks to a Dask cluster."""
 
 import pickle
+import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from importlib.metadata import version
 from typing import Any
 
 import cloudpickle
 import dask.config
-from distributed import Client, Future, KilledWorker
+from distributed import Client, Future, KilledWorker, WorkerPlugin
 from joblib import parallel_config
 from joblib.parallel import ParallelBackendBase
 
@@ -17,8 +18,24 @@ _DISTRIBUTION = "skipner-spacy"
 _PATIENCE_SECONDS = 30
 
 
+class Setup(WorkerPlugin):
+    """What each worker calls before the tasks and after them, also one that joins later."""
+
+    def __init__(self, before: Callable[[], None], after: Callable[[], None]) -> None:
+        self.name = f"{_DISTRIBUTION}-{uuid.uuid4().hex}"
+        self._before, self._after = before, after
+
+    def setup(self, worker: object) -> None:
+        """Dask calls this."""
+        self._before()
+
+    def teardown(self, worker: object) -> None:
+        """Dask calls this."""
+        self._after()
+
+
 @contextmanager
-def on_cluster(address: str) -> Iterator[int]:
+def on_cluster(address: str, setup: Setup | None = None) -> Iterator[int]:
     """Run each `joblib.Parallel` in the block on the cluster, and yield its number of threads."""
     # A task carries the vocabulary, so that it needs nothing from a worker that may die.
     large_tasks = dask.config.set({"distributed.admin.large-graph-warning-threshold": "100 GB"})
@@ -31,7 +48,7 @@ def on_cluster(address: str) -> Iterator[int]:
             ) from error
         _check_releases(client)
         backend = _Backend(client)
-        with parallel_config(backend):
+        with parallel_config(backend), _registered(client, setup) if setup else nullcontext():
             yield backend.n_threads
 
 
@@ -40,6 +57,18 @@ def _connect(address: str) -> Client:
         return Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ConnectionError(f"Found no Dask scheduler at {address}: {error}") from error
+
+
+@contextmanager
+def _registered(client: Client, setup: Setup) -> Iterator[None]:
+    try:
+        client.register_plugin(setup)
+        yield
+    finally:
+        if client.status == "running":
+            with suppress(OSError, CancelledError):  # The scheduler may be the cause of this exit.
+                unregister = client.unregister_worker_plugin
+                client.sync(unregister, setup.name, callback_timeout=_PATIENCE_SECONDS)
 
 
 def _check_releases(client: Client) -> None:

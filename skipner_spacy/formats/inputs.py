@@ -148,10 +148,13 @@ def _limit(chunks: Iterable[bytes], path: Path) -> Iterator[bytes]:
 
 
 def _read_chunks(path: Path, n_bytes: int) -> Iterator[bytes]:
-    opener = _DECOMPRESSORS.get(path.suffix.lower(), open)
-    with nullcontext(sys.stdin.buffer) if path == STDIN else opener(path, "rb") as stream:
+    decompress = _DECOMPRESSORS.get(path.suffix.lower())
+    with (
+        nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as raw,
+        (decompress or nullcontext)(raw) as stream,
+    ):
         try:
-            if opener is open and is_pipe(path) and _has_descriptor(stream):
+            if not decompress and is_pipe(path) and _has_descriptor(stream):
                 yield from read_pipe(stream.fileno(), n_bytes)
             else:
                 yield from iter(partial(stream.read, n_bytes), b"")

@@ -439,7 +439,7 @@ def test_a_dead_worker_is_an_error(model, tmp_path):
     others = set(multiprocessing.active_children())
     outcomes = tagging.tag_files(files, tagging.Job(get_writer("jsonl"), str(model)), n_process=2)
     next(outcomes)
-    (set(multiprocessing.active_children()) - others).pop().kill()
+    (set(multiprocessing.active_children()) - others).pop().terminate()
     with pytest.raises(ChildProcessError, match="A worker process died"):
         list(outcomes)
 

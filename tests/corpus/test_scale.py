@@ -1,6 +1,8 @@
 """`--scheduler`, on a real Dask scheduler and two worker processes on loopback."""
 
 import csv
+import gzip
+import itertools
 import json
 import os
 import random
@@ -23,6 +25,7 @@ from spacy.tokens import DocBin
 from typer.testing import CliRunner
 
 from skipner_spacy.cli.main import app
+from skipner_spacy.conversations import outcomes
 from skipner_spacy.core import cluster as dask_cluster
 from skipner_spacy.core.cluster import on_cluster
 from skipner_spacy.core.progress import quietly
@@ -118,6 +121,28 @@ def count_tasks(cluster):
     return cluster.client.run(lambda dask_worker: dask_worker.state.executed_count)
 
 
+@contextmanager
+def killing_a_worker(cluster, stall, folder):
+    """`stall` sets one of two workers to stop in a task, and to leave its id in a new folder."""
+
+    def kill_it():
+        (pid,) = wait_for(lambda: list(folder.glob("stalled/*")))
+        (victim,) = (worker for worker in cluster.workers if worker.pid == int(pid.name))
+        victim.kill()
+        return victim.wait()
+
+    if len(count_tasks(cluster)) < 2:
+        cluster.workers.append(cluster.add_worker())
+        cluster.client.wait_for_workers(2, timeout=300)
+    first, _ = count_tasks(cluster)
+    cluster.client.run(stall, folder / "stalled", workers=[first])
+    with ThreadPoolExecutor() as pool:
+        killing = pool.submit(kill_it)
+        yield
+    assert killing.result() != 0
+    assert len(count_tasks(cluster)) == 1
+
+
 def test_a_lexicon_is_the_same_from_a_cluster(cluster):
     build = "lexicon build 0.txt 1.txt --lang xx --teacher teacher"
     before = sum(count_tasks(cluster).values())
@@ -153,6 +178,90 @@ def test_a_worker_with_another_release_is_refused(cluster, monkeypatch):
         run(f"lexicon build 0.txt --lang xx -o there --scheduler {cluster.address}")
 
 
+def write_transcripts(n_calls):
+    """Calls in several formats, of which one cannot be read and one is in Spanish."""
+    choose = random.Random(1).choice
+    Path("calls").mkdir()
+    for number in range(n_calls):
+        name = choose(["Sarah Meyer", "Tom Reed", "Ann Lee"])
+        text = f"Agent: is that {name} in {choose(TOWNS)}?\nCaller: yes, about pay bridge\n"
+        Path(f"calls/{number:02}.txt").write_text(text)
+    Path("calls/03.txt").write_bytes(b"caf\xe9")
+    Path("calls/05.txt").write_text("gracias por llamar, ahora estoy buscando su cuenta en Lima")
+    Path("calls/07.csv.gz").write_bytes(gzip.compress(b"call,text\na,i am Tom Reed\nb,to Oslo\n"))
+    Path("calls/09.vtt").write_text("WEBVTT\n\nlost\n\n00:01.000 --> 00:02.000\nto Rome\n")
+    Path("calls/11.vtt").write_text("WEBVTT\n\n0:1:x --> 2\nhi\n\n00:01.000 --> 00:02.000\nRome\n")
+    Path("names.csv").write_text("name,label\nPayBridge,PER\n")
+
+
+def results(command, place, option=""):
+    """Return all that a command writes and says."""
+    output = {"tag": f"{place}/rows.csv", "redact": f"{place} --log {place}/log.jsonl"}
+    with pytest.warns(UserWarning, match="11.vtt: skipped 1 caption"):
+        result = CliRunner().invoke(
+            app, f"{command} calls -o {output[command.split()[0]]} {option}", catch_exceptions=False
+        )
+    files = {path.name: path.read_bytes() for path in Path(place).iterdir()}
+    return result.exit_code, [line for line in result.stderr.splitlines() if "━" not in line], files
+
+
+@pytest.mark.parametrize("command", ["tag", "redact"])
+def test_transcripts_come_out_the_same_when_a_worker_is_killed(cluster, tmp_path, command):
+    def stall_in_the_second_file(marker):
+        from skipner_spacy.conversations import outcomes
+
+        run_file, numbers = outcomes._run_file, itertools.count()
+
+        def run_or_stall(*arguments):
+            if next(numbers):
+                marker.mkdir()
+                (marker / str(os.getpid())).touch()
+                time.sleep(600)
+            return run_file(*arguments)
+
+        outcomes._run_file = run_or_stall
+
+    write_transcripts(40)
+    command += " --catalogue names.csv"
+    here = results(command, "here")
+    with killing_a_worker(cluster, stall_in_the_second_file, tmp_path):
+        assert results(command, "there", f"--scheduler {cluster.address}") == here
+    status, messages, files = here
+    assert status == 1
+    assert any("2 failed" in line for line in messages)
+    assert (b"PayBridge" if command.startswith("tag") else b"about [PER_2]") in b"".join(
+        files.values()
+    )
+
+
+def test_a_model_is_sent_to_the_workers_and_dropped_at_the_end(cluster, monkeypatch, caplog):
+    def count_runs():
+        from skipner_spacy.conversations import workers
+
+        return len(workers._loads) + len(workers._works)
+
+    write_transcripts(12)
+    with Path("calls/06.txt").open("a") as file:
+        file.write("Agent: to Bern\n" * 100)
+    monkeypatch.setattr(outcomes, "MAX_SENT_BYTES", 1_000)
+    caplog.set_level("INFO", "skipner_spacy")
+    before = sum(count_tasks(cluster).values())
+    there = results("tag --model teacher", "there", f"--scheduler {cluster.address}")
+    assert sum(count_tasks(cluster).values()) > before
+    assert "1 file(s), such as calls/06.txt, are done on this machine" in caplog.text
+    assert there == results("tag --model teacher", "here")
+    assert there[2]["rows.csv"].count(b"06.txt") == 101
+    assert not any(cluster.client.run(count_runs).values())
+
+
+def test_transcripts_are_not_sent_for_the_sake_of_a_variable(cluster, monkeypatch):
+    monkeypatch.setenv("SKIPNER_SCHEDULER", cluster.address)
+    before = count_tasks(cluster)
+    run("tag 0.txt 1.txt --model teacher -o rows.csv")
+    assert "Oslo" in Path("rows.csv").read_text()
+    assert count_tasks(cluster) == before
+
+
 def test_killing_a_worker_in_mid_task_changes_nothing(cluster, tmp_path, monkeypatch):
     def stall_in_writing_a_shard(marker):
         write = Path.write_bytes
@@ -165,12 +274,6 @@ def test_killing_a_worker_in_mid_task_changes_nothing(cluster, tmp_path, monkeyp
 
         Path.write_bytes = write_and_stall
 
-    def kill_it():
-        (pid,) = wait_for(lambda: list(tmp_path.glob("stalled/*")))
-        (victim,) = (worker for worker in cluster.workers if worker.pid == int(pid.name))
-        victim.kill()
-        return victim.wait()
-
     recipe = {"lang": "xx", "train": ["train.spacy"], "test": ["test.spacy"]}
     text = [f"{number}.txt" for number in range(N_FILES)]
     srsly.write_yaml("recipe.yml", recipe | {"text": text, "teacher": {"pipeline": "teacher"}})
@@ -179,14 +282,9 @@ def test_killing_a_worker_in_mid_task_changes_nothing(cluster, tmp_path, monkeyp
     shutil.copytree("here", "there")
     run("step lexicon here --jobs 1")
 
-    first, _ = count_tasks(cluster)
-    cluster.client.run(stall_in_writing_a_shard, tmp_path / "stalled", workers=[first])
     monkeypatch.setenv("SKIPNER_SCHEDULER", cluster.address)
-    with ThreadPoolExecutor() as pool:
-        killing = pool.submit(kill_it)
+    with killing_a_worker(cluster, stall_in_writing_a_shard, tmp_path):
         run("step lexicon there")
-    assert killing.result() != 0
-    assert len(count_tasks(cluster)) == 1
     here, there = (Path(work, "lexicon/lexicon.npz").read_bytes() for work in ("here", "there"))
     assert there == here
 
@@ -217,10 +315,24 @@ def test_an_address_with_no_scheduler_is_named(monkeypatch):
             run(f"lexicon build 0.txt --lang xx -o there --scheduler {address}")
 
 
-def test_without_dask_the_option_says_what_to_install(monkeypatch):
+@pytest.mark.parametrize("command", ["tag", "redact"])
+@pytest.mark.filterwarnings("ignore:The model cannot find")
+def test_a_scheduler_that_does_not_answer_leaves_an_earlier_output(monkeypatch, command):
+    monkeypatch.setattr(dask_cluster, "_PATIENCE_SECONDS", 0.2)
+    Path("out.txt").write_text("earlier")
+    options = "--model teacher -o out.txt" + " --also LOC" * (command == "redact")
+    with socket.create_server((HERE, 0)) as silent:
+        address = f"{HERE}:{silent.getsockname()[1]}"
+        with pytest.raises(OSError, match=f"no Dask scheduler at {address}"):
+            run(f"{command} 0.txt {options} --scheduler {address}")
+    assert Path("out.txt").read_text() == "earlier"
+
+
+@pytest.mark.parametrize("command", ["lexicon build --lang xx", "tag", "redact"])
+def test_without_dask_the_option_says_what_to_install(monkeypatch, command):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(ValueError, match=r"skipner-spacy\[cluster\]"):
-        run("lexicon build 0.txt --lang xx -o there --scheduler unused")
+        run(f"{command} 0.txt -o there --scheduler unused")
 
 
 def test_shards_are_not_counted_far_ahead_of_their_sum(monkeypatch):

@@ -16,6 +16,7 @@ from skipner_spacy.formats.copies.replacements import Replacement, check_replace
 from skipner_spacy.formats.copies.row_writers import JsonWriter, TableWriter
 from skipner_spacy.formats.copies.writer import CopyWriter
 from skipner_spacy.formats.errors import InputError, without_quotes
+from skipner_spacy.formats.held_files import file_version
 from skipner_spacy.formats.sorting import Sorter
 from skipner_spacy.formats.transcripts.columns import plain_name
 from skipner_spacy.formats.transcripts.cues import Conversation, Cue
@@ -171,7 +172,7 @@ def _note_sent(cues: Iterable[Cue], away: dict[int, Any], value: object) -> Iter
 
 def _copy_file(job: _Job, source: Source, again: Source) -> None:
     """Find the edits in the order of the conversations, then write in the order of the file."""
-    version = _get_version(source.path)
+    version = file_version(source.path.stat())
     sorter = Sorter(attrgetter("cue_index"), tuple, _Edit)
     edits: list[_Edit] = []
     for edit in job.find_edits(read_cues(source, may_quote=False), source):
@@ -188,13 +189,8 @@ def _copy_file(job: _Job, source: Source, again: Source) -> None:
             found[next_edit.cue_index - record[0].index] = next_edit
             next_edit = next(in_order, None)
         job.write(record, found, again)
-    if _get_version(source.path) != version:
+    if file_version(source.path.stat()) != version:
         raise InputError(f"{source.path}: it changed while it was read. Try again.")
-
-
-def _get_version(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_size, status.st_mtime_ns
 
 
 def _copy_pipe(job: _Job, source: Source) -> None:
