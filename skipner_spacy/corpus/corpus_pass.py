@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from skipner_spacy.core.arrays import Hashes
 from skipner_spacy.core.cache import Cache, digest_path
+from skipner_spacy.core.distinct import number_distinct
 from skipner_spacy.core.hashing import hash_strings
 from skipner_spacy.core.progress import Track
 from skipner_spacy.core.storage import pack_lines
@@ -63,7 +64,7 @@ def _tag_file(shard: Path, path: Path, annotators: Annotators, share: float) -> 
     tokens, rows = table.tokens(PADDING)
     tokens = with_shapes(tokens)
     positions = np.flatnonzero(rows >= 0)
-    orths, types = np.unique(tokens.orths, return_inverse=True)
+    orths, types = number_distinct(tokens.orths)
     texts = tokens.texts(orths)
     keys = list(map(word_key, texts))
     codes = case_codes(tokens, np.array(list(map(word_case, texts)), dtype=np.uint64)[types])[0]
@@ -81,7 +82,7 @@ def _tag_file(shard: Path, path: Path, annotators: Annotators, share: float) -> 
         pos[positions] = annotators.find_pos(table)
         spans, label_names = annotators.find_names(table, taught[positions], pos[positions])
     spans[:, 0], spans[:, 1] = positions[spans[:, 0]], positions[spans[:, 1] - 1] + 1
-    pos_hashes, pos_numbers = np.unique(pos, return_inverse=True)
+    pos_hashes, pos_numbers = number_distinct(pos)
     pos_names = tokens.texts(pos_hashes[1:])
     _check_count(pos_names, MAX_POS_TAGS, "POS tags")
     _check_count(label_names, MAX_LABELS, "labels from the teacher")
@@ -89,7 +90,7 @@ def _tag_file(shard: Path, path: Path, annotators: Annotators, share: float) -> 
         key_text=pack_lines(keys),
         key_hashes=hash_strings(keys),
         pieces=hash_pieces(keys),
-        types=types.astype(np.int32),
+        types=types,
         document_starts=tokens.bounds[np.diff(tokens.documents, prepend=-1) > 0, 0],
         cases=chosen_cases(codes),
         pos=pos_numbers.astype(np.uint16),

@@ -5,7 +5,9 @@ pairs, a frequent word has only a sample of its occurrences counted. Whether an 
 the sample depends on a hash of the words around it, so the counts do not depend on the sharding.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+import functools
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,6 +16,8 @@ from scipy.sparse import csr_array
 
 from skipner_spacy.core.arrays import Floats, Hashes, Ints, join_ranges
 from skipner_spacy.core.hashing import fold
+from skipner_spacy.core.jit import allocating_kernel, kernel
+from skipner_spacy.core.lanes import prefetch
 from skipner_spacy.core.storage import pack_lines
 from skipner_spacy.core.tags import count_tags
 from skipner_spacy.core.words import CASE_NAMES, LOWER
@@ -21,6 +25,8 @@ from skipner_spacy.lexicon.phrases import Matcher, phrase_key
 from skipner_spacy.lexicon.settings import CountSettings, FeatureType
 from skipner_spacy.lexicon.tagged import PADDING, TaggedCorpus, TaggedShard, renumber
 from skipner_spacy.lexicon.vocabulary import Vocabulary, pair_hashes
+
+_AHEAD = 48
 
 
 class Subset(NamedTuple):
@@ -39,14 +45,18 @@ class Concepts:
     """Finds a taxonomy's names in text, and gives their tokens a concept."""
 
     def __init__(self, instances: Mapping[str, Iterable[str]]) -> None:
-        by_name: dict[str, set[int]] = {}
+        # A name is an instance of many concepts.
+        key_of = functools.cache(phrase_key)
+        by_name: dict[str, list[int]] = defaultdict(list)
         for number, concept in enumerate(sorted(instances)):
-            for key in filter(None, map(phrase_key, instances[concept])):
-                by_name.setdefault(key, set()).add(number)
+            for key in set(map(key_of, instances[concept])) - {""}:
+                by_name[key].append(number)
         self.n_concepts = len(instances)
-        self._matcher = Matcher(pack_lines(list(by_name)))
-        self._concepts = np.array([n for of in by_name.values() for n in sorted(of)], np.int32)
-        self._offsets = np.cumsum([0, *map(len, by_name.values())])
+        # Their order decides between overlapping names of one length.
+        keys = sorted(by_name)
+        self._matcher = Matcher(pack_lines(keys))
+        self._concepts = np.array([n for key in keys for n in by_name[key]], np.int32)
+        self._offsets = np.cumsum([0, *(len(by_name[key]) for key in keys)])
 
     def draw(self, pieces: Hashes, draws: Hashes) -> Ints:
         """Return for each token one concept of the longest name that covers it, or -1."""
@@ -58,7 +68,7 @@ class Concepts:
         covered = np.flatnonzero(longest >= 0)
         names = longest[covered] % len(self._offsets)
         choices = (draws[covered] >> np.uint64(33)).astype(np.int64) % np.diff(self._offsets)[names]
-        concepts = np.full(len(pieces), -1)
+        concepts = np.full(len(pieces), -1, dtype=np.int32)
         concepts[covered] = self._concepts[self._offsets[names] + choices]
         return concepts
 
@@ -73,7 +83,8 @@ def count_features(
     for counts in corpus.map_groups("Counting features", counter.count):
         for subset, matrix in counts.items():
             totals[subset] = totals[subset] + matrix if subset in totals else matrix
-    return totals
+    # Training reads a row in order, so that must not depend on the sharding.
+    return {subset: totals.pop(subset).tocsc().tocsr() for subset in sorted(totals)}
 
 
 def sampling_rates(counts: Ints, budget: int) -> Floats:
@@ -98,48 +109,83 @@ class _Counter:
     window: int
 
     def count(self, shards: Iterable[TaggedShard]) -> Counts:
-        pairs: dict[Subset, list[Ints]] = {}
-        sizes: dict[Subset, int] = {}
-        for shard in shards:
-            words = self.vocabulary.word_index.find(shard.key_hashes)[shard.types]
-            draws = _context_hashes(shard)
-            probabilities = (draws & np.uint64(2**32 - 1)) / 2**32
-            sample = np.flatnonzero((words >= 0) & (probabilities < self.rates[words]))
-            for subset, features, size in self._columns(shard, words, draws):
-                found = np.stack([words[sample], features[sample + subset.offset]])
-                pairs.setdefault(subset, []).append(found[:, found[1] >= 0].astype(np.int32))
-                sizes[subset] = size
+        """The shards are read as one text, which is safe since each ends in padding."""
+        samples, columns = zip(*map(self._read, shards), strict=True)
+        sampled = np.concatenate(samples)
+        places = np.flatnonzero(sampled >= 0)
+        shape = len(self.vocabulary.words), len(sampled)
+        by_word = csr_array((np.ones(len(places), bool), (sampled[places], places)), shape=shape)
         counts = {}
-        for subset, size in sizes.items():
-            rows, columns = np.hstack(pairs.pop(subset))
-            shape = (len(self.vocabulary.words), size)
-            counts[subset] = csr_array((np.ones(len(rows), np.int32), (rows, columns)), shape=shape)
+        for kind, is_pair, size in list(columns[0]):
+            features = np.concatenate([each.pop((kind, is_pair, size)) for each in columns])
+            offsets = _offsets(kind, is_pair, self.window)
+            around = np.empty((len(offsets), len(places)), dtype=np.int32)
+            _read_around(features, by_word.indices, np.array(offsets, dtype=np.int64), around)
+            for offset, found in zip(offsets, around, strict=True):
+                arrays = _count_rows(by_word.indptr, found, size)
+                counts[Subset(kind, offset, is_pair)] = csr_array(arrays, (shape[0], size))
         return counts
 
-    def _columns(
-        self, shard: TaggedShard, words: Ints, draws: Hashes
-    ) -> Iterator[tuple[Subset, Ints, int]]:
-        """Yield each subset, the feature that each token gives (or -1), and how many there are."""
+    def _read(self, shard: TaggedShard) -> tuple[Ints, dict[tuple[FeatureType, bool, int], Ints]]:
+        """Return the word of each token in the sample, and each token's features. -1 is none.
+
+        The features come by their type, whether they are of pairs, and how many there can be.
+        """
         vocabulary = self.vocabulary
+        words = vocabulary.word_index.find(shard.key_hashes)[shard.types]
+        draws = _context_hashes(shard)
+        is_sampled = (draws & np.uint64(2**32 - 1)) / 2**32 < self.rates[words]
         word_pairs = vocabulary.pair_index.find(pair_hashes(shard))
         n_pos = len(vocabulary.pos_names)
-        pos = np.r_[-1, renumber(shard.pos_names, vocabulary.pos_names)][shard.pos]
+        pos = np.r_[-1, renumber(shard.pos_names, vocabulary.pos_names)].astype(np.int32)[shard.pos]
         next_pos = np.roll(pos, -1)
         pos_pairs = np.where((pos < 0) | (next_pos < 0), -1, pos * n_pos + next_pos)
-        concepts = self.concepts.draw(shard.pieces[shard.types], draws)
-        tags = shard.tags(vocabulary.label_names)
-        for offset in range(-self.window, self.window + 1):
-            # A feature that holds the word itself occurs with no other word, so it relates none.
-            if offset != 0:
-                yield Subset("words", offset), words, len(vocabulary.words)
-            if offset not in (-1, 0, self.window):
-                yield Subset("words", offset, True), word_pairs, len(vocabulary.pair_index)
-            yield Subset("pos", offset), pos, n_pos
-            if offset != self.window:
-                yield Subset("pos", offset, True), pos_pairs, n_pos**2
-            yield Subset("concepts", offset), concepts, self.concepts.n_concepts
-            yield Subset("tags", offset), tags, count_tags(len(vocabulary.label_names))
-        yield Subset("case", 0), shard.cases.astype(np.int32) - LOWER, len(CASE_NAMES)
+        concepts = self.concepts.draw(shard.pieces.take(shard.types, axis=0), draws)
+        labels = vocabulary.label_names
+        return np.where(is_sampled, words, -1), {
+            ("words", False, len(vocabulary.words)): words,
+            ("words", True, len(vocabulary.pair_index)): word_pairs,
+            ("pos", False, n_pos): pos,
+            ("pos", True, n_pos**2): pos_pairs,
+            ("concepts", False, self.concepts.n_concepts): concepts,
+            ("tags", False, count_tags(len(labels))): shard.tags(labels),
+            ("case", False, len(CASE_NAMES)): shard.cases.astype(np.int32) - LOWER,
+        }
+
+
+def _offsets(kind: FeatureType, is_pair: bool, window: int) -> list[int]:
+    """Return the places from a word at which it has features of a type."""
+    offsets = [0] if kind == "case" else range(-window, window + 1 - is_pair)
+    # A feature that holds the word itself occurs with no other word, so it relates none.
+    return [offset for offset in offsets if kind != "words" or not -is_pair <= offset <= 0]
+
+
+@kernel
+def _read_around(features: Ints, places: Ints, offsets: Ints, around: Ints) -> None:
+    for i in range(len(places)):
+        prefetch(features, places[min(i + _AHEAD, len(places) - 1)])
+        for k in range(len(offsets)):
+            around[k, i] = features[places[i] + offsets[k]]
+
+
+@allocating_kernel
+def _count_rows(bounds: Ints, features: Ints, size: int) -> tuple[Ints, Ints, Ints]:
+    """Return the arrays of a CSR matrix that counts the features between each two bounds."""
+    counts, columns = np.empty(len(features), np.int32), np.empty(len(features), np.int32)
+    starts = np.zeros(len(bounds), np.int32)
+    # Where each feature was last counted, which is before the row's start if it is new to it.
+    cells = np.full(size, -1, np.int32)
+    n_cells = 0
+    for row in range(len(bounds) - 1):
+        for feature in features[bounds[row] : bounds[row + 1]]:
+            if feature < 0:
+                continue
+            if cells[feature] < starts[row]:
+                cells[feature], columns[n_cells], counts[n_cells] = n_cells, feature, 0
+                n_cells += 1
+            counts[cells[feature]] += 1
+        starts[row + 1] = n_cells
+    return counts[:n_cells].copy(), columns[:n_cells].copy(), starts
 
 
 def _context_hashes(shard: TaggedShard) -> Hashes:

@@ -105,7 +105,7 @@ def _tally_shard(shard: TaggedShard, vocabulary: Vocabulary, matcher: Matcher) -
     # Where the name around each token starts and ends.
     around = np.zeros((len(words), 2), dtype=np.int64)
     around[join_ranges(starts, ends)] = shard.spans[:, :2].repeat(ends - starts, axis=0)
-    first, last, matched = matcher.find(shard.pieces[shard.types]).T
+    first, last, matched = matcher.find(shard.pieces.take(shard.types, axis=0)).T
     outer_first, outer_last = around[first].T
     is_within = (last <= outer_last) & (outer_last - outer_first > last - first)
     return Tallies(

@@ -65,16 +65,18 @@ def forward(
     model: Model[Batch, Logits], batch: Batch, is_train: bool
 ) -> tuple[Logits, Callable[[Logits], RowGradients]]:
     """Return a batch's logits, and the function that backpropagates their gradient."""
-    word_table, feature_table = model.get_param("words"), model.get_param("features")
-    words, features = _gather(word_table, batch.words), _gather(feature_table, batch.features)
-    negatives = _gather(feature_table, batch.negatives)
+    word_table, feature_table = (np.asarray(model.get_param(n)) for n in ("words", "features"))
+    words = word_table.take(batch.words, axis=0)
+    features = feature_table.take(batch.features, axis=0)
+    negatives = feature_table.take(batch.negatives, axis=0)
 
     def backprop(d_logits: Logits) -> RowGradients:
-        d_words = d_logits.negative @ negatives
-        d_words += _scaled(features, d_logits.positive)
+        d_words, d_features = d_logits.negative @ negatives, np.zeros_like(features)
+        _add_scaled(d_words, features, d_logits.positive)
+        _add_scaled(d_features, words, d_logits.positive)
         return [
             ("words", batch.words, d_words),
-            ("features", batch.features, _scaled(words, d_logits.positive)),
+            ("features", batch.features, d_features),
             ("features", batch.negatives, d_logits.negative.T @ words),
         ]
 
@@ -179,48 +181,36 @@ def _draw_in_order(word_bounds: Floats, row_bounds: Ints, draws: Floats) -> tupl
 
 
 @allocating_kernel
-def _gather(table: Floats, rows: Ints) -> Floats:
-    width, source = table.shape[1], table.reshape(-1)
-    gathered = np.empty(len(rows) * width, np.float32)
-    for i in range(len(rows)):
-        for k in range(0, width, N_LANES):
-            store(gathered, i * width + k, width - k, load(source, rows[i] * width + k, width - k))
-    return gathered.reshape(-1, width)
-
-
-@allocating_kernel
 def _row_dots(left: Floats, right: Floats) -> Floats:
-    width, a, b = left.shape[1], left.reshape(-1), right.reshape(-1)
-    dots = np.empty(len(left), np.float32)
+    width, dots = left.shape[1], np.empty(len(left), np.float32)
     for i in range(len(left)):
         sums = repeat(0)
         for k in range(0, width, N_LANES):
-            sums = sums + load(a, i * width + k, width - k) * load(b, i * width + k, width - k)
+            at, count = i * width + k, width - k
+            sums = sums + load(left, at, count) * load(right, at, count)
         dots[i] = total(sums)
     return dots
 
 
-@allocating_kernel
-def _scaled(rows: Floats, scales: Floats) -> Floats:
-    width, source = rows.shape[1], rows.reshape(-1)
-    scaled = np.empty(len(source), np.float32)
+@kernel
+def _add_scaled(sums: Floats, rows: Floats, scales: Floats) -> None:
+    width = rows.shape[1]
     for i in range(len(rows)):
         for k in range(0, width, N_LANES):
             at, count = i * width + k, width - k
-            store(scaled, at, count, repeat(scales[i]) * load(source, at, count))
-    return scaled.reshape(-1, width)
+            change = repeat(scales[i]) * load(rows, at, count)
+            store(sums, at, count, load(sums, at, count) + change)
 
 
-@kernel
+@allocating_kernel
 def _adagrad(table: Floats, squares: Floats, rows: Ints, gradients: Floats, rate: float) -> None:
     """AdaGrad with one sum of squares for each row."""
-    width, values, slopes = table.shape[1], table.reshape(-1), gradients.reshape(-1)
-    steps = _row_dots(gradients, gradients)
+    width, steps = table.shape[1], _row_dots(gradients, gradients)
     for i in range(len(rows)):
         squares[rows[i]] += steps[i] / np.float32(width)
         steps[i] = np.float32(rate) / np.sqrt(squares[rows[i]] + np.float32(1e-2))
     for i in range(len(rows)):
         for k in range(0, width, N_LANES):
             at, count = rows[i] * width + k, width - k
-            change = repeat(steps[i]) * load(slopes, i * width + k, count)
-            store(values, at, count, load(values, at, count) - change)
+            change = repeat(steps[i]) * load(gradients, i * width + k, count)
+            store(table, at, count, load(table, at, count) - change)

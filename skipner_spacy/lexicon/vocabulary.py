@@ -136,7 +136,7 @@ def most_frequent(
 
 def word_hashes(shard: TaggedShard) -> Hashes:
     """Return the hash of each token's key, with 0 for padding."""
-    return np.where(shard.types > 0, shard.key_hashes[shard.types], np.uint64(0))
+    return np.concatenate([np.zeros(1, np.uint64), shard.key_hashes[1:]]).take(shard.types)
 
 
 def pair_hashes(shard: TaggedShard) -> Hashes:

@@ -135,6 +135,16 @@ def test_a_name_of_two_concepts_is_counted_under_both(count, text):
     assert by_concept.sum() == found.vocabulary.counts[row]
 
 
+def test_the_order_of_a_taxonomys_names_changes_nothing(count):
+    document = list(raw_passages(["we saw new york city hall"] * 2))
+    names = ["new york", "york city", "city hall"]
+    first, second = (
+        count([document], taxonomy={"other": names[1:2], "place": order}).counts
+        for order in (names, names[::-1])
+    )
+    assert (first[Subset("concepts", 0)] != second[Subset("concepts", 0)]).nnz == 0
+
+
 def test_priors_and_phrases_match_counts_by_hand(count):
     lines = (
         ["we saw New York"] * 3 + ["we saw York"] * 2 + ["we saw a York ham", "an old york ham."]
