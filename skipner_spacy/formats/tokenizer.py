@@ -6,22 +6,30 @@ once, and a doc is put together from the remembered rows.
 """
 
 import re
-from collections.abc import Iterable
-from itertools import filterfalse
+import threading
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from spacy.attrs import NORM, ORTH, SPACY
+from spacy.lang.en import EnglishDefaults
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
+from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
 
 from skipner_spacy.core.arrays import Hashes
 from skipner_spacy.core.conventions import BREAK
+from skipner_spacy.formats.chunks import ChunkCache
 
-MAX_CACHED_CHUNKS = 200_000
+MAX_CACHED_CHUNKS = 500_000
 # spaCy takes time quadratic in a chunk's length, so a longer one is only cut where letters end.
 MAX_CHUNK_CHARS = 200
+
+# Two new chunks in three are a word and perhaps a mark. spaCy's English rules cut those only
+# before the mark, but take long to find that out.
+_PLAIN_ENGLISH = re.compile(r"([A-Za-z]+)([,?!]|(?<=[a-z])\.|)")
+_ATTRS = [ORTH, NORM, SPACY]
 
 
 class TurnTokenizer:
@@ -36,50 +44,71 @@ class TurnTokenizer:
         self.tokenizer = nlp.tokenizer
         self.splits_at_spaces = type(nlp.tokenizer) is Tokenizer
         # Special cases that hold a space, such as Spanish `EE. UU.`, span two chunks.
-        rules = getattr(nlp.tokenizer, "rules", None) or ()
-        self.phrases = [rule for rule in rules if " " in rule.strip()]
-        # For each chunk, the bytes of one uint64 row of ORTH, NORM and SPACY per token.
-        self.rows: dict[str, bytes] = {}
+        self._rules = getattr(nlp.tokenizer, "rules", None) or {}
+        self.phrases = [rule for rule in self._rules if " " in rule.strip()]
+        self._is_english = self.splits_at_spaces and _has_english_rules(nlp.tokenizer)
+        self.cache = ChunkCache()
+        self._lock = threading.Lock()
+        self._break = self.vocab.strings[BREAK]
 
     def __call__(self, text: str) -> Doc:
         """Return the doc for a text whose only whitespace is one space or `BREAK` between words."""
-        if not text or not self.splits_at_spaces or any(rule in text for rule in self.phrases):
+        if not text or not self.splits_at_spaces or any(map(text.__contains__, self.phrases)):
             return self.tokenizer(text)
-        # Strings that are made in a memory zone do not outlive it, so nothing is kept of them.
-        known = {} if self.vocab.in_memory_zone else self.rows
-        if len(known) > MAX_CACHED_CHUNKS:
-            known.clear()
-        chunks = text.replace(BREAK, f" {BREAK} ").split(" ")
-        if new := set(filterfalse(known.__contains__, chunks)):
-            known.update(self._tokenise(new))
-        rows: Any = np.frombuffer(b"".join(map(known.__getitem__, chunks)), np.uint64).reshape(
-            -1, 3
-        )
-        spaces = rows[:, 2].astype(bool)
-        breaks = np.flatnonzero(rows[:, 0] == self.vocab.strings[BREAK])
-        spaces[breaks] = spaces[breaks - 1] = spaces[-1] = False
-        doc = Doc(self.vocab, words=rows[:, 0].tolist(), spaces=spaces.tolist())
-        return doc.from_array([NORM], rows[:, 1].copy())
+        with self._lock:
+            if len(self.cache) > MAX_CACHED_CHUNKS:
+                self.cache = ChunkCache()
+            # Strings that are made in a memory zone do not outlive it, so nothing is kept of them.
+            cache = ChunkCache() if self.vocab.in_memory_zone else self.cache
+            columns, _ = cache.read(text.replace(BREAK, f" {BREAK} "), self._tokenise, self._break)
+        doc = Doc(self.vocab, columns[0].tolist(), columns[2].astype(bool).tolist())
+        return doc.from_array([NORM], columns[1])
 
     def hash_tokens(self, texts: list[str]) -> list[Hashes]:
         """Return the hashes of the tokens of each text, without the cost of a doc."""
-        if not self.splits_at_spaces:
+        if not (texts and self.splits_at_spaces):
             docs = map(self.tokenizer, texts)
             return [np.array([t.orth for t in doc if t.text.strip()], np.uint64) for doc in docs]
-        chunks = [text.split(" ") for text in texts]
-        known = dict(self._tokenise(set().union(*chunks)))
-        return [np.frombuffer(b"".join(map(known.__getitem__, c)), np.uint64)[::3] for c in chunks]
+        columns, ends = ChunkCache().read(" ".join(texts), self._tokenise)
+        orths = columns[0].copy()
+        bounds = ends[np.cumsum([text.count(" ") + 1 for text in texts]) - 1].tolist()
+        return [orths[start:end] for start, end in pairwise([0, *bounds])]
 
-    def _tokenise(self, chunks: set[str]) -> Iterable[tuple[str, bytes]]:
-        usual = [chunk for chunk in chunks if len(chunk) <= MAX_CHUNK_CHARS and chunk != BREAK]
-        for chunk in chunks.difference(usual):
-            words = re.findall(r"\w+|\W+", chunk)
-            doc = Doc(self.vocab, words=words, spaces=[False] * (len(words) - 1) + [True])
-            yield chunk, doc.to_array([ORTH, NORM, SPACY]).tobytes()
-        if usual:
+    def _tokenise(self, chunks: list[str]) -> tuple[list[str], Hashes]:
+        cut, others, words, spaces = [], [], [], []
+        for chunk in chunks:
+            if parts := self._cut(chunk):
+                cut.append(chunk)
+                words += parts
+                spaces += [False] * (len(parts) - 1) + [True]
+            else:
+                others.append(chunk)
+        rows = Doc(self.vocab, words, spaces).to_array(_ATTRS)
+        if others:
             # With a line end between them, no special case can match across two chunks.
-            rows = self.tokenizer(" \n".join(usual) + " \n").to_array([ORTH, NORM, SPACY])
-            ends = np.flatnonzero(rows[:, 2]).tolist()
-            starts = [0, *(end + 2 for end in ends[:-1])]
-            for chunk, start, end in zip(usual, starts, ends, strict=True):
-                yield chunk, rows[start : end + 1].tobytes()
+            more = self.tokenizer(" \n".join(others) + " ").to_array(_ATTRS)
+            rows = np.concatenate([rows, more[np.append(True, more[:-1, 2] == 0)]])
+        return cut + others, rows
+
+    def _cut(self, chunk: str) -> list[str] | None:
+        """Return the words of a chunk that need not or must not go through spaCy."""
+        if len(chunk) > MAX_CHUNK_CHARS or chunk == BREAK:
+            return re.findall(r"\w+|\W+", chunk)
+        match = self._is_english and _PLAIN_ENGLISH.fullmatch(chunk)
+        if match and chunk not in self._rules and match[1] not in self._rules:
+            return list(match.groups()) if match[2] else [chunk]
+        return None
+
+
+def _has_english_rules(tokenizer: Any) -> bool:
+    """Whether a tokenizer cuts as spaCy's English one does, apart from its special cases."""
+    defaults: Any = EnglishDefaults
+    usual = {
+        "prefix_search": compile_prefix_regex(defaults.prefixes),
+        "suffix_search": compile_suffix_regex(defaults.suffixes),
+        "infix_finditer": compile_infix_regex(defaults.infixes),
+    }
+    return tokenizer.token_match is None and all(
+        getattr(getattr(tokenizer, name), "__self__", None) == pattern
+        for name, pattern in usual.items()
+    )

@@ -1,6 +1,8 @@
+import re
+
 import pytest
 import spacy
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skipner_spacy.core.conventions import BREAK
@@ -26,6 +28,30 @@ def test_tokens_are_those_of_make_doc(text):
     assert describe(TOKENIZER(text)) == describe(NLP.make_doc(text))
 
 
+plain = st.text("abDIUSmsx", min_size=1, max_size=4) | st.sampled_from(sorted(NLP.tokenizer.rules))
+
+
+@settings(max_examples=300)
+@given(st.lists(st.tuples(plain.filter(str.strip), st.sampled_from(["", *",.?!"])).map("".join)))
+def test_a_word_and_a_mark_are_cut_as_spacy_cuts_them(chunks):
+    for chunk in chunks:
+        assert describe(TOKENIZER(chunk)) == describe(NLP.make_doc(chunk))
+
+
+def test_english_rules_that_a_user_has_changed_are_obeyed():
+    nlp = spacy.blank("en")
+    nlp.tokenizer.add_special_case("gimme", [{"ORTH": "gim"}, {"ORTH": "me"}])
+    assert [token.text for token in TurnTokenizer(nlp)("gimme,")] == ["gim", "me", ","]
+    nlp.tokenizer.infix_finditer = re.compile("(?<=[a-z])(?=[A-Z])").finditer
+    assert [token.text for token in TurnTokenizer(nlp)("callSarah")] == ["call", "Sarah"]
+
+
+@given(st.lists(turns, max_size=4))
+def test_hashes_are_those_of_each_texts_doc(texts):
+    expected = [[token.orth for token in TOKENIZER(text)] for text in texts]
+    assert [hashes.tolist() for hashes in TOKENIZER.hash_tokens(texts)] == expected
+
+
 @pytest.mark.parametrize(("lang", "text"), [("es", "en EE. UU. hoy"), ("zh", "我们 去北京")])
 def test_tokenizers_that_do_not_split_at_every_space_are_obeyed(lang, text):
     nlp = spacy.blank(lang)
@@ -42,7 +68,7 @@ def test_the_cache_is_bounded(monkeypatch):
     tokenizer = TurnTokenizer(NLP)
     for i in range(100):
         assert tokenizer(f"word{i} again").text == f"word{i} again"
-    assert len(tokenizer.rows) <= 12
+    assert len(tokenizer.cache) <= 12
 
 
 def test_words_from_a_memory_zone_are_not_remembered():
