@@ -93,6 +93,7 @@ def redact(
     with pausing_gc():
         from skipner_spacy.conversations.redaction.job import REMOVED, RedactionJob, redact_files
         from skipner_spacy.conversations.redaction.policy import Policy
+        from skipner_spacy.formats.transcripts.columns import plain_name
 
     policy = Policy.from_options(style.value, also or (), keep or ())
     reading = transcripts.parse_reading(context)
@@ -103,6 +104,7 @@ def redact(
     files = list(copies)
     counts: Counter[str] = Counter()
     n_failed = 0
+    unseen = list(keep_column or ())
     with ExitStack() as stack:
         log_stream = stack.enter_context(open_output(log)) if log else None
         outcomes: Iterable[Outcome]
@@ -118,6 +120,7 @@ def redact(
             errors = outcome.errors or _save(outcome, copies[file], log_stream)
             n_failed += bool(errors)
             counts.update(() if errors else outcome.counts)
+            unseen = [name for name in unseen if plain_name(name) not in outcome.columns]
             for error in errors:
                 console.print(f"Error: {error}", style="red")
         console.print(
@@ -128,7 +131,10 @@ def redact(
             console.print(f"Dropped from the copies: {dropped}.")
         if n_failed == len(files):
             raise typer.Exit(1)  # An earlier log is not replaced by nothing.
-    if n_failed:
+    for name in unseen:
+        message = f"--keep-column {name!r}: no row has this column, so no copy has. Check its name."
+        console.print(f"Error: {message}", style="red")
+    if n_failed or unseen:
         raise typer.Exit(1)
 
 

@@ -36,6 +36,8 @@ class Outcome:
     n_parts: int = 0
     counts: Counter[str] = field(default_factory=Counter)
     errors: list[str] = field(default_factory=list)
+    # Those that the file has, of the columns that the job was told to keep.
+    columns: set[str] = field(default_factory=set)
 
 
 # Adds a file's parts to a spool, and raises if it fails. For a pipe it may give lazy `parts`.

@@ -16,7 +16,9 @@ from skipner_spacy.formats.earlier_results import is_result
 from skipner_spacy.formats.inputs import check_encoding, errors_at, find_files
 from skipner_spacy.formats.tokenizer import TurnTokenizer
 from skipner_spacy.formats.transcripts.cues import Conversation
-from skipner_spacy.formats.transcripts.reading import SUFFIXES, check_format, read_conversations
+from skipner_spacy.formats.transcripts.reading import SUFFIXES, check_format, read_source
+from skipner_spacy.formats.transcripts.source import Source
+from skipner_spacy.formats.transcripts.times import Dates
 
 
 @dataclass(frozen=True)
@@ -38,17 +40,33 @@ class Reading:
         """The arguments that the readers take."""
         return {"format": self.format, "columns": self.columns, "encoding": self.encoding}
 
-    def conversations(self, path: Path, *, may_quote: bool = True) -> Iterator[Conversation]:
-        """Yield the conversations of a file."""
-        return read_conversations(path, **self.options, may_quote=may_quote)
+    def open(self, path: Path) -> Source:
+        """Return a file, ready for `read_source`."""
+        return Source(path, **self.options)
 
-    def context(self, nlp: Language, path: Path, name: str | None, language: str | None) -> Context:
-        """Return the context of one of a file's conversations."""
+    def context(
+        self,
+        nlp: Language,
+        path: Path,
+        name: str | None,
+        language: str | None,
+        dates: Dates | None = None,
+    ) -> Context:
+        """Return the context of one of a file's conversations. `dates` are the file's own."""
+        date = self.date
+        if date and dates and not dates.may_all_be(date):
+            date = None
+            warnings.warn(
+                f"{path}: it has dates of its own, so {self.date} is not used. But they do not "
+                "show which is the day and which the month, so a word such as `tomorrow` has no "
+                "value. Write them as 2024-12-31.",
+                stacklevel=1,
+            )
         return Context(
             nlp,
             os.fsencode(path).decode(errors="replace"),  # A name need not be UTF-8, but output is.
             name,
-            date=self.date,
+            date=date,
             language=language,
             any_language=self.any_language,
         )
@@ -77,13 +95,14 @@ def read_transcripts(
     for file in find_transcripts([Path(path)]):
         # On a pipe, the rows of a conversation may come in several runs.
         found: dict[str | None, Conversation] = {}
-        for name, cues, language in reading.conversations(file):
+        source = reading.open(file)
+        for name, cues, language in read_source(source):
             whole: Any = found.setdefault(name, Conversation(name, [], language))
             whole.cues.extend(cue for cue in cues if cue.text)
         for name in list(found):
             _, cues, language = found.pop(name)
             if cues:
-                context = reading.context(nlp, file, name, language)
+                context = reading.context(nlp, file, name, language, source.dates)
                 with errors_at(name_conversation(file, name)):
                     doc = context.make_doc(list(cues), tokenizer, is_last=True)
                 yield doc

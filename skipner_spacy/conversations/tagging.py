@@ -14,9 +14,10 @@ from skipner_spacy.conversations.pieces import Cutter, Piece
 from skipner_spacy.conversations.sources import Reading, name_conversation
 from skipner_spacy.core.batches import BATCH_TOKENS, in_batches
 from skipner_spacy.core.conventions import MEMORY
-from skipner_spacy.formats.inputs import is_pipe
 from skipner_spacy.formats.tokenizer import TurnTokenizer
 from skipner_spacy.formats.transcripts.docs import NOTE
+from skipner_spacy.formats.transcripts.reading import read_source
+from skipner_spacy.formats.transcripts.source import Source
 
 # A pipe never says that a call is over, so only the most recent ones are remembered.
 MAX_OPEN_CONVERSATIONS = 2_000
@@ -42,9 +43,10 @@ class FileTagger:
 
         `refuse` gets a message for each conversation that is left out for its language.
         """
-        piped = is_pipe(path)
+        source = self.reading.open(path)
+        piped = source.is_pipe
         cutter = Cutter(self.find_spans, is_pipe=piped, is_live=piped and is_live)
-        made = self._make_docs(cutter.cut_all(self.reading.conversations(path)), path, refuse)
+        made = self._make_docs(cutter.cut_all(read_source(source)), source, refuse)
         for is_whole, run in groupby(made, lambda pair: MEMORY not in pair[0].user_data):
             for doc, context in self._run(run, is_whole=is_whole):
                 yield doc, len(context.finish(doc))
@@ -68,7 +70,7 @@ class FileTagger:
         return [(ent.start_char + shift, ent.end_char + shift) for ent in ents] + notes
 
     def _make_docs(
-        self, pieces: Iterable[Piece], path: Path, refuse: Callable[[str], None]
+        self, pieces: Iterable[Piece], source: Source, refuse: Callable[[str], None]
     ) -> Iterator[tuple[Doc, Context]]:
         contexts: dict[str | None, Context] = {}
         recent: OrderedDict[str | None, Context] = OrderedDict()
@@ -77,7 +79,7 @@ class FileTagger:
             if name in refused:
                 continue
             context = contexts.pop(name, None) or self.reading.context(
-                self.nlp, path, name, language
+                self.nlp, source.path, name, language, source.dates
             )
             recent.pop(name, None)
             if not is_last:
@@ -91,6 +93,6 @@ class FileTagger:
                 doc = context.make_doc(cues, self.tokenizer, is_last=is_last)
             except ValueError as error:
                 refused.add(name)
-                refuse(f"{name_conversation(path, name)}: {error}")
+                refuse(f"{name_conversation(source.path, name)}: {error}")
             else:
                 yield doc, context

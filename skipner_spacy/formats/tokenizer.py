@@ -83,7 +83,7 @@ class TurnTokenizer:
                 spaces += [False] * (len(parts) - 1) + [True]
             else:
                 others.append(chunk)
-        rows = Doc(self.vocab, words, spaces).to_array(_ATTRS)
+        rows: Any = Doc(self.vocab, words, spaces).to_array(_ATTRS)
         if others:
             # With a line end between them, no special case can match across two chunks.
             more = self.tokenizer(" \n".join(others) + " ").to_array(_ATTRS)

@@ -128,6 +128,46 @@ def test_a_call_that_is_named_after_someone_is_renamed(redact):
     assert redact("a.csv").stdout.splitlines()[1:] == ["conversation-1,hi", "call-17,hi"]
 
 
+@pytest.mark.parametrize("name", ["zed", "Zed", "call_zed2", "callZed", "nquill", "quillcall-7"])
+def test_a_call_with_a_name_in_its_id_is_renamed_in_the_copy_and_the_log(redact, name):
+    Path("a.csv").write_text(f"call,text\nsales-1,nora quill\n{name},nora quill")
+    copy = redact("a.csv", "--log", "log.jsonl").stdout
+    assert copy.splitlines()[1:] == ["sales-1,[PER_1]", "conversation-2,[PER_1]"]
+    log = map(json.loads, Path("log.jsonl").read_text().splitlines())
+    assert [row["conversation"] for row in log] == ["sales-1", "conversation-2"]
+
+
+@pytest.mark.parametrize("path", ["a.csv", "-"])
+def test_the_shipped_model_tells_a_surname_from_an_id(tmp_path, monkeypatch, path):
+    monkeypatch.chdir(tmp_path)
+    ids = ["conv_001", "billing", "sw02001", "3fa9deb1-ada0-4ed4", "ES2002a", "x7Kq2Ft9", "Call 7"]
+    table = "".join(f"{name},hello\n" for name in ["Okafor", "0312_kowalski", *ids])
+    Path("a.csv").write_text(table := f"call,text\n{table}")
+    copy = CliRunner().invoke(app, ["redact", path], input=table).stdout
+    names = [line.split(",")[0] for line in copy.splitlines()[1:]]
+    assert names == ["conversation-1", "conversation-2", *ids]
+
+
+def test_the_log_calls_a_speaker_what_the_copy_does(redact):
+    copy = redact("call.vtt", "--log", "log.jsonl", "--style", "mask").stdout
+    last = json.loads(Path("log.jsonl").read_text().splitlines()[-1])
+    assert last["speaker"] == "Speaker 2"
+    assert "<v Speaker 2>no" in copy
+
+
+def test_a_column_to_keep_that_no_file_has_is_an_error(redact):
+    Path("a.csv").write_text("text,memo\nhi,ask zed")
+    assert redact("a.csv", "call.vtt", "-o", "out", "--keep-column", "Memo").exit_code == 0
+    result = redact("a.csv", "call.vtt", "-o", "out", "--keep-column", "memmo")
+    assert (result.exit_code, "--keep-column 'memmo': no row has" in result.stderr) == (1, True)
+
+
+def test_a_label_of_ontonotes_is_found_even_if_it_counts_as_personal(monkeypatch):
+    monkeypatch.setattr(policy, "PERSONAL", policy.PERSONAL | {"DATE"})
+    nlp = policy.load_finder(policy.PERSONAL, None)
+    assert "DATE" in [ent.label_ for ent in nlp("we met last tuesday").ents]
+
+
 def test_a_call_that_is_named_by_a_phone_number_is_renamed(redact):
     Path("a.csv").write_text("call,text\n020 7946 0958,hi\n4155550173,hi")
     assert redact("a.csv").stdout.splitlines()[1:] == ["conversation-1,hi", "4155550173,hi"]

@@ -356,6 +356,11 @@ def test_a_rule_gives_its_id_and_a_date_its_value(tag, monkeypatch):
     assert (row["id"], row["value"]) == ("t", "2025-03-01")
     (row,) = rows(tag("-", "--date", "2025-02-28", input="time,text\n2024-02-28 10:00,tomorrow"))
     assert row["value"] == "2024-02-29"
+    Path("a.csv").write_text("time,text\n3/4/2024 10:00,tomorrow")
+    Path("b.txt").write_text("[3/4/2024 10:00:00] Ann: tomorrow")
+    assert [row["value"] for row in rows(tag(".", "--date", "2024-04-03"))] == ["2024-04-04"] * 2
+    with pytest.warns(UserWarning, match="2025-02-28 is not used"):
+        assert [row["value"] for row in rows(tag(".", "--date", "2025-02-28"))] == [None] * 2
 
 
 def test_only_the_foreign_conversation_of_a_file_is_refused(tag):

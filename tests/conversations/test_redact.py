@@ -82,6 +82,39 @@ def redacted(text, **options):
             "{twelve oh five ninety one|BIRTH_DATE} is 12 May 1991",
             "[BIRTH_DATE_1] is [BIRTH_DATE_1]",
         ),
+        ("{Jürgen Müller}: mueller, JUERGEN, muller", "[PER_1]: [PER_1], [PER_1], [PER_1]"),
+        ("{schroeder} is Schro\u0308der, {haakon}, Håkon", "[PER_1] is [PER_1], [PER_2], [PER_2]"),
+        ("{poet} and pot", "[PER_1] and pot"),
+        ("{5 Königs Road|ADDRESS} or koenigs rd", "[ADDRESS_1] or [ADDRESS_1]"),
+        ("{meyer}: mike echo yankee echo romeo, m echo y e r", "[PER_1]: [PER_1], [PER_1]"),
+        (
+            "{moxon} is mike oscar x-ray oscar november. mike's hotel",
+            "[PER_1] is [PER_1]. mike's hotel",
+        ),
+        ("{mike echo yankee echo romeo} so meyer", "[PER_1] so [PER_1]"),
+        ("{BK77A|ID_NUMBER} is bravo kilo seven seven alpha", "[ID_NUMBER_1] is [ID_NUMBER_1]"),
+        ("{ZBK77A|ID_NUMBER} ends kilo seven seven alpha", "[ID_NUMBER_1] ends [ID_NUMBER_1]"),
+        ("{bravo kilo seven seven|ID_NUMBER} is BK77", "[ID_NUMBER_1] is [ID_NUMBER_1]"),
+        ("{meyer} is 'm' 'e' 'y' 'e' 'r'", "[PER_1] is '[PER_1]'"),
+        *(
+            (
+                f"{{march 9 1985|BIRTH_DATE}} or {date}, not 3985",
+                "[BIRTH_DATE_1] or [BIRTH_DATE_1], not 3985",
+            )
+            for date in [
+                "3/9/85",
+                "9.3.85",
+                "03-9-85",
+                "3/9",
+                "1985-3-9",
+                "three nine eighty five",
+                "three slash nine slash eighty five",
+            ]
+        ),
+        (
+            "{9/3/85|BIRTH_DATE} is sept 3rd, not 3 9 or 39",
+            "[BIRTH_DATE_1] is [BIRTH_DATE_1], not 3 9 or 39",
+        ),
         ("{Søren Łaska} is soren or laska", "[PER_1] is [PER_1] or [PER_1]"),
         ("{acme|ORG} in {leeds|GPE}", "acme in leeds"),
         ("", ""),

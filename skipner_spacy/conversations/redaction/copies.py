@@ -5,18 +5,28 @@ from bisect import bisect_right
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from skipner_spacy.conversations import pieces
+from skipner_spacy.conversations.context import Context
 from skipner_spacy.conversations.pieces import Cutter, Piece
+from skipner_spacy.conversations.redaction.call_names import NO_ID, NameFinder
 from skipner_spacy.conversations.redaction.policy import PERSONAL, Policy, plain_label
-from skipner_spacy.conversations.redaction.redactor import Found, Redactor, Removal, list_found
+from skipner_spacy.conversations.redaction.redactor import (
+    Found,
+    Redactor,
+    Removal,
+    list_found,
+)
+from skipner_spacy.conversations.redaction.repeats import PERSON
 from skipner_spacy.conversations.tagging import FileTagger
 from skipner_spacy.core.conventions import BREAK
-from skipner_spacy.formats.copies import Replacement
+from skipner_spacy.formats.copies import CopyRecord, Replacement
+from skipner_spacy.formats.copies.names import Names
 from skipner_spacy.formats.inputs import is_pipe
 from skipner_spacy.formats.transcripts.cues import Conversation, Cue
 from skipner_spacy.formats.transcripts.docs import NOTE, tokenize_any, trim_entities
+from skipner_spacy.formats.transcripts.reading import read_source
 from skipner_spacy.formats.transcripts.timeline import Timeline, lay_out
 
 Edits = Iterator[tuple[Cue, list[Replacement]]]
@@ -26,11 +36,6 @@ Log = Callable[[dict[str, Any]], None]
 # In a turn that fills a piece, so many characters wait for the next, to keep a mention whole.
 _TAIL_CHARS = 1_000
 _MAX_OTHERS = 10_000
-# An email address, a number that is laid out as a phone's, or words.
-_PERSONAL_NAME = re.compile(
-    r"@|^\+\d|^\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}$|^\(?0[\d)]+ [\d ]{6,}$"
-    r"|[g-zG-Z].*[^\W\d_] [^\W\d_]{3}"
-)
 # What an earlier redaction left, as in `[PER_1]` and `[PII]`.
 _PLACEHOLDER = re.compile(r"\[(?:[A-Z]+(?:_[A-Z]+)*_\d+|PII|PCI|REDACTED)\]")
 
@@ -38,10 +43,14 @@ _PLACEHOLDER = re.compile(r"\[(?:[A-Z]+(?:_[A-Z]+)*_\d+|PII|PCI|REDACTED)\]")
 class FileRedactor:
     """The `redact` function that `write_copy` takes, for one file."""
 
-    def __init__(self, tagger: FileTagger, policy: Policy, path: Path, name: str, log: Log) -> None:
+    def __init__(
+        self, tagger: FileTagger, policy: Policy, path: Path, name: str, log: Log | None
+    ) -> None:
         """`name` is the part of the path that the copy may keep."""
+        self.record = CopyRecord()
         self._tagger, self._policy, self._path, self._log = tagger, policy, path, log
         self._is_pipe = is_pipe(path)
+        self._name_finder = NameFinder(tagger)
         self._cutter = Cutter(tagger.find_spans, is_pipe=self._is_pipe, is_live=self._is_pipe)
         self._open: dict[str | None, _Copy] = {}
         self._ahead: Iterator[Conversation] | None = None
@@ -52,7 +61,9 @@ class FileRedactor:
     def __call__(self, conversation: Conversation) -> tuple[Edits, Callable[[str], str]]:
         """Return the edits of a conversation's cues, and the function for its other text."""
         name, _, language = conversation
-        copy = self._open.get(name) or _Copy(self._tagger, self._policy, self._path, name, language)
+        if (copy := self._open.get(name)) is None:
+            context = self._tagger.reading.context(self._tagger.nlp, self._path, name, language)
+            copy = _Copy(self._tagger, self._policy, context, name, self._name_finder)
         if self._is_pipe:
             self._open[name] = copy
         edit = self._edit_live if self._is_pipe else self._edit_whole
@@ -79,7 +90,8 @@ class FileRedactor:
         yield from self._release(copy, len(copy.waiting))
 
     def _read_again(self, name: str | None) -> Conversation:
-        self._ahead = self._ahead or self._tagger.reading.conversations(self._path, may_quote=False)
+        if self._ahead is None:
+            self._ahead = read_source(self._tagger.reading.open(self._path), may_quote=False)
         for conversation in self._ahead:
             if conversation.name == name:
                 return conversation
@@ -99,11 +111,37 @@ class FileRedactor:
             yield from self._release(its, its.count_surveyed(), sees_rest=False)
 
     def _release(self, copy: "_Copy", n_cues: int, *, sees_rest: bool = True) -> Edits:
-        edits, rows = copy.release(n_cues, len(copy.waiting) if sees_rest else n_cues)
-        self.n_removed += len(rows)
-        for row in rows:
-            self._log(row)
-        return edits
+        edits, removed = copy.release(n_cues, len(copy.waiting) if sees_rest else n_cues)
+        self.n_removed += len(removed)
+        yield from edits  # As it takes them, the writer settles what the copy calls everyone.
+        if self._log:
+            for each in removed:
+                self._log(_describe(each, self.record.names[copy.name]))
+
+
+class _Removed(NamedTuple):
+    """A removal, where its text begins in the conversation, and its first and last cues."""
+
+    removal: Removal
+    shift: int
+    first: Cue
+    last: Cue
+
+
+def _describe(removed: _Removed, names: Names) -> dict[str, Any]:
+    removal, shift, first, last = removed
+    return {
+        "conversation": first.conversation and names.conversation,
+        "label": removal.label,
+        "placeholder": removal.placeholder,
+        "line": first.line,
+        "start_char": shift + removal.start,
+        "end_char": shift + removal.end,
+        "speaker": first.speaker and names.speaker(first.speaker),
+        "channel": first.channel and names.speaker(first.channel),
+        "start": first.start,
+        "end": last.end,
+    }
 
 
 def _count_ready(cues: list[Cue], following: Cue) -> int:
@@ -122,10 +160,15 @@ class _Copy:
     """One conversation on its way into the copy."""
 
     def __init__(
-        self, tagger: FileTagger, policy: Policy, path: Path, name: str | None, language: str | None
+        self,
+        tagger: FileTagger,
+        policy: Policy,
+        context: Context,
+        name: str | None,
+        name_finder: NameFinder,
     ) -> None:
-        self._tagger, self._name = tagger, name
-        self._context = tagger.reading.context(tagger.nlp, path, name, language)
+        self._tagger, self.name = tagger, name
+        self._context, self._name_finder = context, name_finder
         self.redactor = Redactor(policy)
         # The cues that are not yet given back, and how much of the text has been.
         self.waiting: list[Cue] = []
@@ -170,11 +213,16 @@ class _Copy:
     def _redact_other(self, text: str) -> str:
         if text in self._speakers:  # The model would take some roles for names.
             return self.redactor.redact_speaker(text)
-        if _letters(text) != _letters(self._name or ""):
+        if _letters(text) != _letters(self.name or ""):
             return self.redactor.redact_label(text, self._search(text))
         # A call's id is not a person's, and users need it. But a call may be named after someone.
-        found = self._search(text) if _PERSONAL_NAME.search(text) else []
-        return self.redactor.redact_label(text, [f for f in found if f.label != "ID_NUMBER"])
+        found = self._search(text) if NO_ID.search(text) else []
+        new = self.redactor.redact_label(text, [f for f in found if f.label != "ID_NUMBER"])
+        is_named = PERSON in self.redactor.policy.labels and (
+            self.redactor.findings.repeats.find_inside_words(text)
+            or self._name_finder.has_name(self.name or "")
+        )
+        return "*" if new == text and is_named else new
 
     def count_surveyed(self) -> int:
         """Return how many of the waiting cues have been surveyed to their end."""
@@ -191,8 +239,8 @@ class _Copy:
             BREAK if self.waiting[0].opens_turn else " "
         )
 
-    def release(self, n_ready: int, n_seen: int) -> tuple[Edits, list[dict[str, Any]]]:
-        """Return the edits of the first cues and their rows for the log, looking at `n_seen`.
+    def release(self, n_ready: int, n_seen: int) -> tuple[Edits, list[_Removed]]:
+        """Return the edits of the first cues and what they remove, looking at `n_seen`.
 
         More than `n_ready` are given back if a mention runs on.
         """
@@ -202,7 +250,7 @@ class _Copy:
         data = lay_out(cues, "", None)
         text, offsets = data["text"], data["offsets"]
         edits: defaultdict[int, list[Replacement]] = defaultdict(list)
-        rows = []
+        removed = []
         for removal in self.redactor.redact_talk(text, self.redactor.noted(first_char, len(text))):
             first, last = (
                 bisect_right(offsets, char) - 1 for char in (removal.start, removal.end - 1)
@@ -218,25 +266,15 @@ class _Copy:
                 replacement = removal.replacement if i == first or cues[i].opens_turn else ""
                 if start < end:
                     edits[i].append(Replacement(start, end, replacement))
-            rows.append(self._describe(removal, first_char, cues[first], cues[last]))
+            removed.append(_Removed(removal, first_char, cues[first], cues[last]))
+        # The names beside a removal are given their placeholders before the other names.
+        for _, _, cue, _ in removed:
+            for name in filter(None, (self.name, cue.speaker, cue.channel)):
+                self.redact_other(name)
         self._n_given_chars = first_char + offsets[n_ready - 1] + len(cues[n_ready - 1].text)
         self.redactor.drop(self._n_given_chars)
         del self.waiting[:n_ready]
-        return ((cues[i], edits.get(i, [])) for i in range(n_ready)), rows
-
-    def _describe(self, removal: Removal, shift: int, first: Cue, last: Cue) -> dict[str, Any]:
-        return {
-            "conversation": self._name and self.redact_other(self._name),
-            "label": removal.label,
-            "placeholder": removal.placeholder,
-            "line": first.line,
-            "start_char": shift + removal.start,
-            "end_char": shift + removal.end,
-            "speaker": first.speaker and self.redact_other(first.speaker),
-            "channel": first.channel and self.redact_other(first.channel),
-            "start": first.start,
-            "end": last.end,
-        }
+        return ((cues[i], edits.get(i, [])) for i in range(n_ready)), removed
 
 
 def _letters(text: str) -> str:

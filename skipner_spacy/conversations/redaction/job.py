@@ -82,7 +82,7 @@ def _redact_file(tagger: FileTagger, job: RedactionJob, path: Path, spool: Spool
 
     with _as_file(path) as source, Spool() as rows:
         out = _Parts(add)
-        log = rows.add if job.keeps_log else lambda row: None
+        log = rows.add if job.keeps_log else None
         name = _write(tagger, job, source, path, cast(TextIO, out), log, outcome)
         out.finish()
         rows.file.seek(0)
@@ -97,15 +97,21 @@ def _write(
     source: Path,
     path: Path,
     out: TextIO,
-    log: Log,
+    log: Log | None,
     outcome: Outcome,
 ) -> str:
     """Write the copy of `source`, which holds what `path` did. Returns the path fit for a log."""
     redactor = FileRedactor(tagger, job.policy, source, "/".join(path.parts[-2:]), log)
     dropped = write_copy(
-        source, out, redactor, **job.reading.options, keep_columns=job.keep_columns
+        source,
+        out,
+        redactor,
+        **job.reading.options,
+        keep_columns=job.keep_columns,
+        record=redactor.record,
     )
     outcome.counts.update(dropped, **{REMOVED: redactor.n_removed})
+    outcome.columns = redactor.record.columns
     if redactor.safe_name == "/".join(path.parts[-2:]):
         return str(path)
     name = str(Path(*path.parts[:-2], redactor.safe_name))

@@ -78,7 +78,7 @@ def load_finder(
     """Return a pipeline that is set to find some labels, and leans towards finding."""
     register_extensions()
     nlp = load_pipeline(model)
-    needs_all = not (labels - PERSONAL).isdisjoint(LABELS["ontonotes"])
+    needs_all = not labels.difference(LABELS["personal"]).isdisjoint(LABELS["ontonotes"])
     for pipe in configure(nlp, {"threshold": threshold, "catalogue": catalogue}):
         pipe.cfg["threshold"] = threshold or min(pipe.cfg["threshold"] or 1, THRESHOLD)
         _narrow_catalogue(pipe, labels, is_asked=catalogue is not None)

@@ -22,7 +22,7 @@ from skipner_spacy.pipeline.grouping import Form, read_form, read_forms
 # What may stand between two parts of one mention: in talk, and in a speaker's label.
 _GAP = re.compile(r"[ -]?")
 _LABEL_GAP = re.compile(r"[ ,._-]{0,2}")
-_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
+CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # How many of the latest placeholders a fuller name or a longer number may take over.
 _N_RECENT = 30
 
@@ -136,7 +136,8 @@ class Redactor:
 
     def mask_label(self, text: str) -> str:
         """Return the same with stars, which take no placeholder: for messages and logs."""
-        for start, end, _ in self._find_in_label(text):
+        inner = self.findings.repeats.find_inside_words(text)
+        for start, end, _ in self._find_in_label(text) + inner:
             text = text[:start] + "*" * (end - start) + text[end:]
         return text
 
@@ -144,10 +145,10 @@ class Redactor:
         """`callSarah` is searched as two words too. `McKay` is one."""
         find = partial(self.findings.repeats.find, is_talk=False)
         matches = find(text)
-        if spaces := [cut.start() + n for n, cut in enumerate(_CAMEL_CASE.finditer(text))]:
+        if spaces := [cut.start() + n for n, cut in enumerate(CAMEL_CASE.finditer(text))]:
             matches += [
                 Match(start - bisect_left(spaces, start), end - bisect_left(spaces, end), item)
-                for start, end, item in find(_CAMEL_CASE.sub(" ", text))
+                for start, end, item in find(CAMEL_CASE.sub(" ", text))
             ]
         return matches
 

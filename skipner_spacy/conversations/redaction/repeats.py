@@ -1,20 +1,21 @@
 """Finding the other mentions of what was found once, in any form."""
 
 import re
-import string
+import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import accumulate, compress, count, groupby, pairwise, permutations, takewhile
+from collections.abc import Callable, Iterator
+from itertools import groupby, pairwise, permutations, takewhile
 from typing import NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from skipner_spacy.conversations.redaction.starts import PREFIX_CHARS, Starts
 from skipner_spacy.conversations.redaction.units import (
-    CONTRACTIONS,
-    LINKS,
-    NUMBER_WORDS,
     Unit,
+    as_letters,
+    expand_umlauts,
     fold_text,
+    is_radio_word,
     join_units,
     read_units,
     text_units,
@@ -30,15 +31,17 @@ PERSON = "PER"
 _PART_CHARS = 4
 _INNER_PART_CHARS = 6
 _MAX_OWNERS = 8
-_PREFIX_CHARS = 8
+# A shorter name is not looked for inside a word.
+_MIN_INNER_CHARS = 4
+_MAX_INNER_CHARS = 30
 _MAX_KEY_CHARS = 200
 # A shorter name may be made of two ordinary words, as `amy` is.
 _MIN_SPLIT_CHARS = 6
 _TALK = ["yes", "yeah", "yep", "okay", "ok", "hi", "hello", "hey", "bye", "thanks", "thank", "sure"]
 _ORDINARY = frozenset(map(word_chars, [*STOP_WORDS, *_TALK, *TITLES]))
-_RUN = re.compile(r"([^\W\d_]+|\d+)")
-# These go on with a letter or a number without being its characters.
-_GOING_ON = frozenset(["for", "as", "hundred", "thousand", *CONTRACTIONS])
+_LETTERS = re.compile(r"[^\W\d_]+")
+# What `ü` and its like are written as, in the characters of `word_chars`.
+_EXPANDED = re.compile(r"(?<=[a0u])e|(?<=a)a")
 _NEXT_WORD = re.compile(r" ([a-z]+)")
 _PREVIOUS_WORD = re.compile(r"([a-z]+) $")
 _DATE = re.compile(r"=(\d{4}|-)-(\d\d)-(\d\d)")
@@ -67,41 +70,71 @@ class Match(NamedTuple):
     item: Item
 
 
+# Takes the units that have a key's characters, and their text.
+Condition = Callable[[list[Unit], str], bool]
+
+
 class Repeats:
     """An index of the items of one conversation."""
 
     def __init__(self) -> None:
         self._items: dict[str, Item] = {}
+        # Keys that mention an item only if they are written in a certain way.
+        self._conditional: dict[str, tuple[Item, Condition]] = {}
         self._prefixes: set[str] = set()
+        self._starts = Starts()
         # For each `_PART_CHARS` characters, the items with a code that holds them.
         self._owners: defaultdict[str, list[Item]] = defaultdict(list)
 
     def add(self, text: str, item: Item) -> Item:
         """Index an item by its text. Returns the earlier item if this is only a form of that."""
         units = text_units(text)
-        key = join_units(units)
+        known = self._items.get(join_units(units))
+        if known and PERSON not in (known.label, item.label):
+            return known
+        self._add_spelling(units, item, item.form.words)
+        if (expanded := expand_umlauts(text)) != text:
+            self._add_spelling(text_units(expanded), item, read_form(expanded, True).words)
+        letters = list(as_letters(units))
+        if letters != units and len(letters) > 2 and all(unit.is_dictated for unit in letters):
+            self._add_spelling(letters, item, ())
+        return item
+
+    def _add_spelling(self, units: list[Unit], item: Item, words: tuple[str, ...]) -> None:
+        """`words` are those of a person's name, in this spelling."""
         if item.label == PERSON:
-            self._add_key(key, item._replace(form=item.form._replace(title="")))
-            for word in item.form.words:
-                part, chars = Item(PERSON, read_form(word, True)), word_chars(word)
+            self._add_key(join_units(units), item._replace(form=item.form._replace(title="")))
+            for word, spelt in zip(item.form.words, words, strict=False):
+                part, chars = Item(PERSON, read_form(word, True)), word_chars(spelt)
                 self._add_key(chars, part)
                 if len(chars) > 4:
                     self._add_key(f"{chars}s", part)
-            return item
-        if (known := self._items.get(key)) and known.label != PERSON:
-            return known
-        self._add_key(key, item)
-        for other in _other_forms(units, item):
-            self._add_key(other, item)
-        if item.label != "BIRTH_DATE":  # A year alone is no part of it.
+            return
+        for key in (join_units(units), *_other_forms(units, item)):
+            self._add_key(key, item)
+        if item.label == "BIRTH_DATE":  # A year alone is no part of it.
+            for date in _possible_dates(units, item):
+                for key, condition in _short_date_forms(*date):
+                    self._add_conditional(key, item, condition)
+        else:
             for is_dictated, run in groupby(units, lambda unit: unit.is_dictated):
                 self._add_parts(join_units(run) * is_dictated, item)
-        return item
 
     def _add_key(self, key: str, item: Item) -> None:
-        if (3 if key.isdigit() else 1 + key.isascii()) <= len(key) <= _MAX_KEY_CHARS:
-            self._items.setdefault(key, item)
-            self._prefixes.update(key[:n] for n in range(1, _PREFIX_CHARS + 1))
+        min_chars = 3 if key.isdigit() else 1 + key.isascii()
+        if min_chars <= len(key) <= _MAX_KEY_CHARS and key not in self._items:
+            self._items[key] = item
+            self._add_start(key)
+            if (short := _EXPANDED.sub("", key)) != key:
+                self._add_conditional(short, item, _has_umlaut)
+
+    def _add_conditional(self, key: str, item: Item, condition: Condition) -> None:
+        self._conditional.setdefault(key, (item, condition))
+        self._add_start(key)
+
+    def _add_start(self, key: str) -> None:
+        self._prefixes.update([key[:n] for n in range(1, PREFIX_CHARS + 1)])
+        self._starts.add(key)
 
     def _add_parts(self, code: str, item: Item) -> None:
         for i in range(len(code) - _PART_CHARS + 1):
@@ -124,60 +157,57 @@ class Repeats:
         folded = fold_text(text)
         matches = []
         key_end = run_end = 0
-        for start in self._find_starts(folded):
+        for start in self._starts.find(folded, has_codes=bool(self._owners)):
             if start >= key_end and (match := self._match_key(text, folded, start, is_talk)):
                 matches.append(match)
                 key_end = match.end
             if start >= run_end and self._owners:
-                run = list(takewhile(lambda unit: unit.is_dictated, read_units(folded, start)))
+                units = as_letters(read_units(folded, start))
+                run = list(takewhile(lambda unit: unit.is_dictated, units))
                 matches += self._match_parts(run)
                 run_end = run[-1].end if run else start
         return matches
 
-    def _find_starts(self, folded: str) -> list[int]:
-        """Return where a mention may start, by that word and the next. Reading units is slow."""
-        parts = _RUN.split(folded)
-        words = [*parts[1::2], ""]
-        prefixes = self._prefixes
-        has_digits = bool(self._owners) or not prefixes.isdisjoint(string.digits)
-        hopeful = {
-            word
-            for word in set(words)
-            if word_chars(word)[:_PREFIX_CHARS] in prefixes
-            or (has_digits and _may_be_dictated(word))
-        }
-        places = []
-        for i in compress(count(), map(hopeful.__contains__, words)):
-            word, j = words[i], i + 1
-            if parts[2 * i] == "'" and word in (*CONTRACTIONS, "t"):
-                continue
-            while words[j] in LINKS:
-                j += 1
-            if (
-                word.isdigit()
-                or (chars := word_chars(word)) in self._items
-                or (chars + word_chars(words[j]))[:_PREFIX_CHARS] in prefixes
-                or _may_be_dictated(words[j])
-                or words[j] in _GOING_ON
-                or word in NUMBER_WORDS
-            ):
-                places.append(2 * i)
-        ends = list(accumulate(map(len, parts[: places[-1] + 1]))) if places else []
-        return [ends[place] for place in places]
+    def find_inside_words(self, text: str) -> list[Match]:
+        """Return the people's names that are part of a word, as in `jsmith` and `smithcall`."""
+        matches = []
+        for word in _LETTERS.finditer(fold_text(text)):
+            for start in range(*word.span()):
+                last = min(start + _MAX_INNER_CHARS, word.end())
+                for end in range(start + _MIN_INNER_CHARS, last + 1):
+                    item = self._items.get(word_chars(word.string[start:end]))
+                    if item and item.label == PERSON:
+                        matches.append(Match(start, end, item))
+        return matches
 
     def _match_key(self, text: str, folded: str, start: int, is_talk: bool) -> Match | None:
         """Return the longest item whose characters the units from `start` on spell."""
+        match, units = self._follow(read_units(folded, start), text, folded, is_talk)
+        if any(map(is_radio_word, units)):
+            spelt, _ = self._follow(as_letters(read_units(folded, start)), text, folded, is_talk)
+            if spelt and (match is None or spelt.end > match.end):
+                return spelt
+        return match
+
+    def _follow(
+        self, stream: Iterator[Unit], text: str, folded: str, is_talk: bool
+    ) -> tuple[Match | None, list[Unit]]:
+        """Return the longest match, and the units that were looked at."""
         units: list[Unit] = []
         chars, longest = "", None
-        for unit in read_units(folded, start):
-            chars += unit.chars
-            if chars[:_PREFIX_CHARS] not in self._prefixes or len(chars) > _MAX_KEY_CHARS:
-                break
+        for unit in stream:
             units.append(unit)
+            chars += unit.chars
+            if chars[:PREFIX_CHARS] not in self._prefixes or len(chars) > _MAX_KEY_CHARS:
+                break
             item = self._items.get(chars)
             if item and not (is_talk and _is_ordinary(units, item, text, folded)):
                 longest = Match(units[0].start, unit.end, item)
-        return longest
+            elif chars in self._conditional:
+                item, condition = self._conditional[chars]
+                if condition(units, text[units[0].start : unit.end]):
+                    longest = Match(units[0].start, unit.end, item)
+        return longest, units
 
     def _match_parts(self, run: list[Unit]) -> Iterator[Match]:
         """Yield the stretches of a dictated run that are parts of known codes."""
@@ -204,8 +234,8 @@ class Repeats:
                 yield Match(units[first].start, units[end - 1].end, votes.most_common(1)[0][0])
 
 
-def _may_be_dictated(word: str) -> bool:
-    return len(word) == 1 or word in NUMBER_WORDS or word.isdigit()
+def _has_umlaut(units: list[Unit], said: str) -> bool:
+    return expand_umlauts(said) != unicodedata.normalize("NFC", said)
 
 
 def _other_forms(units: list[Unit], item: Item) -> Iterator[str]:
@@ -250,12 +280,32 @@ def _date_forms(year: str, month: str, day: str) -> Iterator[str]:
     name = word_chars(MONTH_NAMES[int(month) - 1])
     yield year and year + month + day
     for each_day in (day, day.lstrip("0")):
-        for each_month in (month, month.lstrip("0"), name, name[:3]):
+        for each_month in (month, month.lstrip("0"), name, name[:3], name[:4]):
             for each_year in (year, year[2:], ""):
                 # Few digits alone may be any number.
                 if not each_month.isdigit() or len(each_day + each_month + each_year) > 5:
                     yield each_day + each_month + each_year
                     yield each_month + each_day + each_year
+
+
+def _short_date_forms(year: str, month: str, day: str) -> Iterator[tuple[str, Condition]]:
+    """Yield the forms whose few digits are a date only if they are apart, as in `3/9/85`."""
+    for each_day in (day, day.lstrip("0")):
+        for each_month in (month, month.lstrip("0")):
+            for parts in ([each_day, each_month], [each_month, each_day]):
+                yield "".join(parts), _has_slash
+                if year:
+                    yield "".join(parts) + year[2:], _has_three_parts
+            if year:
+                yield year + each_month + each_day, _has_three_parts
+
+
+def _has_slash(units: list[Unit], said: str) -> bool:
+    return len(units) == 2 and "/" in said
+
+
+def _has_three_parts(units: list[Unit], said: str) -> bool:
+    return len(units) == 3
 
 
 def _is_ordinary(units: list[Unit], item: Item, text: str, folded: str) -> bool:

@@ -10,12 +10,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from skipner_spacy.spoken.numbers import DIGITS, read_integer, read_ordinal
-from skipner_spacy.spoken.vocabulary import SMALL, SMALL_ORDINALS, TENS
+from skipner_spacy.spoken.vocabulary import RADIO_ALPHABET, SMALL, SMALL_ORDINALS, TENS, words_of
 
 # Words inside an item that one mention has and another lacks.
-LINKS = frozenset(
-    ["uh", "um", "er", "erm", "the", "of", "and", "at", "dot", "dash", "hyphen", "underscore"]
-)
+LINKS = frozenset(words_of("uh um er erm the of and at dot dash slash hyphen underscore"))
 CONTRACTIONS = ("s", "m", "d", "re", "ve", "ll")
 _REPEATS = {"double": 2, "triple": 3, "treble": 3}
 _ORDINALS = [*SMALL_ORDINALS[1:], "twentieth", "thirtieth"]
@@ -28,6 +26,12 @@ _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "ı": "i", "đ": "d", "ð": "d", "þ": "th", "ß": "ss", "æ": "ae", "œ": "oe"}
     | {_ACCENT: ""}
 )
+
+
+_UMLAUTS = str.maketrans(
+    dict(zip("äöüåøÄÖÜÅØ", words_of("ae oe ue aa oe Ae Oe Ue Aa Oe"), strict=True))
+)
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 
 
 def _any_of(words: Iterable[str]) -> str:
@@ -74,7 +78,14 @@ _FOLDING = _Folding({ord("’"): "'"})
 
 def fold_text(text: str) -> str:
     """Return the text in lower case and without accents, character for character."""
-    return text.lower() if text.isascii() else text.translate(_FOLDING)
+    if not text.isascii():
+        text = _NOT_ASCII.sub(lambda run: run[0].translate(_FOLDING), text)
+    return text.lower()
+
+
+def expand_umlauts(text: str) -> str:
+    """Return a text as it is typed without such letters: `Mueller` for `Müller`."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_UMLAUTS)
 
 
 def word_chars(word: str) -> str:
@@ -104,6 +115,25 @@ def read_units(folded: str, start: int = 0) -> Iterator[Unit]:
             yield Unit(start, end, char * _REPEATS[match["times"]], True)
         else:
             yield Unit(start, end, _read_digits(match[0], kind == "ordinal"), kind == "number")
+
+
+_RADIO_LETTERS = {word_chars(word): word_chars(word[0]) for word in RADIO_ALPHABET}
+
+
+def is_radio_word(unit: Unit) -> bool:
+    """Whether a unit may stand for its first letter, as `echo` does, or begins `x ray`."""
+    return unit.chars in _RADIO_LETTERS or unit.chars == "x"
+
+
+def as_letters(units: Iterable[Unit]) -> Iterator[Unit]:
+    """Yield the units with the words of the radio alphabet read as letters."""
+    before = ""
+    for unit in units:
+        if unit.chars in _RADIO_LETTERS and not unit.is_dictated:
+            yield Unit(unit.start, unit.end, _RADIO_LETTERS[unit.chars], True)
+        elif (before, unit.chars) != ("x", "ray"):
+            yield unit
+        before = unit.chars
 
 
 @lru_cache(maxsize=1 << 12)

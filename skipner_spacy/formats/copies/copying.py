@@ -4,6 +4,7 @@ import copy
 import math
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple, TextIO
 
 from skipner_spacy.formats.copies.caption_writer import CaptionWriter
 from skipner_spacy.formats.copies.line_writers import CtmWriter, PlainWriter
-from skipner_spacy.formats.copies.names import Names
+from skipner_spacy.formats.copies.names import FileNames
 from skipner_spacy.formats.copies.replacements import Replacement, check_replacements, rewrite
 from skipner_spacy.formats.copies.row_writers import JsonWriter, TableWriter
 from skipner_spacy.formats.copies.writer import CopyWriter
@@ -42,6 +43,15 @@ _WRITERS: dict[str, type[CopyWriter]] = {
 }
 
 
+@dataclass
+class CopyRecord:
+    """The names that a copy gives, and which of the columns to keep its source has."""
+
+    names: FileNames = field(default_factory=FileNames)
+    # As `plain_name` gives them.
+    columns: set[str] = field(default_factory=set)
+
+
 class _Edit(NamedTuple):
     """What a cue's redaction came to: its replacements, and the cells that were asked for."""
 
@@ -59,17 +69,19 @@ def write_copy(
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
     keep_columns: Collection[str] = (),
+    record: CopyRecord | None = None,
 ) -> Counter[str]:
     """Write a transcript again with its speech redacted. Return what was dropped, counted by kind.
 
     `redact` gets the conversations of `read_conversations`, and must give back every cue that is
     not empty. Its function for strings is called for the names of speakers, channels and the
     conversation, and for the cells of `keep_columns`, once their cue has been given back. Whatever
-    else is not known to be safe is dropped. No error holds any text of the file.
+    else is not known to be safe is dropped. No error holds any text of the file. `record` is filled
+    in as the copy is made.
     """
     open_source = partial(Source, path, format=format, columns=columns, encoding=encoding)
     source = open_source()
-    job = _Job(out, redact, keep_columns)
+    job = _Job(out, redact, keep_columns, record or CopyRecord())
     if source.is_pipe:
         _copy_pipe(job, source)
     else:
@@ -80,10 +92,12 @@ def write_copy(
 
 
 class _Job:
-    def __init__(self, out: TextIO, redact: Redact, keep_columns: Collection[str]) -> None:
+    def __init__(
+        self, out: TextIO, redact: Redact, keep_columns: Collection[str], record: CopyRecord
+    ) -> None:
         self._out, self._redact = out, redact
         self._keep_columns = frozenset(map(plain_name, keep_columns))
-        self._names: dict[str | None, Names] = {}
+        self._names, self._seen_columns = record.names, record.columns
         self._writer: CopyWriter | None = None
 
     def find_edits(self, cues: Iterable[Cue | None], source: Source) -> Iterator[_Edit]:
@@ -108,7 +122,7 @@ class _Job:
     def _judge(
         self, cue: Cue, redact: Callable[[str], str], is_live: bool
     ) -> dict[str, Any] | None:
-        names = self._get_names(cue.conversation)
+        names = self._names[cue.conversation]
         if cue.conversation is not None and not names.is_judged:
             names.judge_conversation(cue.conversation, redact)
         if cue.opens_turn:  # Within a turn the speaker and the channel stay the same.
@@ -123,14 +137,12 @@ class _Job:
             if plain_name(name) in self._keep_columns and isinstance(value, str | int | float)
         }
 
-    def _get_names(self, conversation: str | None) -> Names:
-        if conversation not in self._names:
-            self._names[conversation] = Names(len(self._names) + 1)
-        return self._names[conversation]
-
     def write(self, record: list[Cue], edits: list[_Edit | None], source: Source) -> None:
         """Write the cues of one record."""
         cues: list[Cue] = []
+        if unseen := self._keep_columns - self._seen_columns:
+            cells = getattr(record[0].record, "cells", record[0].meta) or ()
+            self._seen_columns |= unseen.intersection(map(plain_name, cells))
         for cue, edit in zip(record, edits, strict=True):
             gap = " " if cue.text[:1] == " " else ""
             cue.text = rewrite(cue.text, edit.replacements if edit else (), source.skipped)
@@ -142,7 +154,7 @@ class _Job:
         if self._keep_columns:
             cues[0].meta = next((edit.cells for edit in edits if edit and edit.cells), None)
         try:
-            self._get_writer(source).write(cues, self._get_names(cues[0].conversation))
+            self._get_writer(source).write(cues, self._names[cues[0].conversation])
         except Exception:
             with without_quotes(source.path):
                 raise

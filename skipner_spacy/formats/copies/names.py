@@ -62,3 +62,10 @@ class Names:
             new = next(f"Speaker {n}" for n in numbers if f"speaker {n}" not in self._taken)
         self._speakers[key] = new
         self._taken.add(word_key(new or key))
+
+
+class FileNames(dict[str | None, Names]):
+    """The `Names` of each conversation of a file, numbered as they are first asked for."""
+
+    def __missing__(self, conversation: str | None) -> Names:
+        return self.setdefault(conversation, Names(len(self) + 1))

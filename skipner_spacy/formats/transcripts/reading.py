@@ -54,6 +54,11 @@ def read_conversations(
     conversation's turn has ended. Without `may_quote`, no error holds any text of the file.
     """
     source = Source(path, format=format, columns=columns, encoding=encoding)
+    return read_source(source, may_quote=may_quote)
+
+
+def read_source(source: Source, *, may_quote: bool = True) -> Iterator[Conversation]:
+    """Yield the conversations of a source, as `read_conversations` does."""
     return form_conversations(read_cues(source, may_quote=may_quote), source)
 
 

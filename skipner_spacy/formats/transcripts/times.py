@@ -67,6 +67,8 @@ class Dates:
     def __init__(self, read_again: Callable[[], Iterable[str]]) -> None:
         self._read_again: Callable[[], Iterable[str]] = read_again
         self._is_day_first: bool | None = None
+        # The dates so far that could be two.
+        self._unclear: set[str] = set()
 
     def read(self, text: str, seconds: float | None = None) -> datetime | None:
         """Return a `DATE` at `seconds` after midnight; `None` if it is no date or could be two."""
@@ -74,11 +76,17 @@ class Dates:
         if day_first != month_first and self._is_day_first is None:
             self._is_day_first = self._search() if day_first and month_first else bool(day_first)
             if self._is_day_first is None:
+                if day_first and month_first:
+                    self._unclear.add(text)
                 return None
         if day := (day_first if self._is_day_first else month_first):
             with suppress(OverflowError):
                 return day + timedelta(seconds=seconds or 0)
         return None
+
+    def may_all_be(self, day: str) -> bool:
+        """Whether each date so far that could be two may mean a day, which is given as ISO 8601."""
+        return all(datetime.fromisoformat(day) in _readings(text) for text in self._unclear)
 
     def _search(self) -> bool | None:
         blocks, self._read_again = self._read_again(), tuple
