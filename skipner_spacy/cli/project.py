@@ -26,11 +26,11 @@ class Step(StrEnum):
 
 def fetch(recipe: RecipeArgument, work: WorkArgument) -> None:
     """Fetch and verify a recipe's data, and plan the other steps."""
-    from skipner_spacy.project.plans import sources_of, write_plans
+    from skipner_spacy.project.plans import needed_sources, write_plans
     from skipner_spacy.project.recipe import read_recipe
 
     checked = read_recipe(recipe)
-    print_terms(sources_of(checked))
+    print_terms(needed_sources(checked))
     write_plans(checked, work, track)
 
 

@@ -18,12 +18,12 @@ def report(
         raise ValueError("It needs gensim and matplotlib: `pip install 'skipner-spacy[report]'`.")
     from skipner_spacy.papers.page import JSON_FILE, PAGE_FILE
     from skipner_spacy.papers.running import FOLDER, run_report
-    from skipner_spacy.project.plans import sources_of
+    from skipner_spacy.project.plans import needed_sources
     from skipner_spacy.project.recipe import Recipe, read_recipe
 
     checked = read_recipe(recipe)
     for split in checked.report.sets:
-        print_terms(sources_of(Recipe(train=split.train, test=split.test)))
+        print_terms(needed_sources(Recipe(train=split.train, test=split.test)))
     with workers(jobs, scheduler) as n_jobs:
         chapters = run_report(checked, work, n_jobs=n_jobs, track=track)
     for section in (section for chapter in chapters for section in chapter.sections):

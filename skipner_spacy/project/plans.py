@@ -41,7 +41,7 @@ def downloads_folder(work: Path) -> Path:
     return work.parent / "downloads"
 
 
-def sources_of(recipe: Recipe) -> list[str]:
+def needed_sources(recipe: Recipe) -> list[str]:
     """Return the names of the pinned sources that a recipe reads."""
     names = filter(None, map(source_name, _data_of(recipe)))
     return list(dict.fromkeys(each for name in names for each in (name, *SOURCES[name].needs)))
@@ -52,7 +52,7 @@ def write_plans(recipe: Recipe, work: Path, track: Track) -> None:
     plans = {step: _plan(recipe, step) for step in _READS}
     # It will hold copies of the user's text.
     work.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for name in sources_of(recipe):
+    for name in needed_sources(recipe):
         fetch_source(name, downloads_folder(work), track)
     for step, plan in plans.items():
         with replacing(_plan_path(work, step)) as draft:

@@ -10,7 +10,7 @@ from skipner_spacy.model.model_files import TAGGER_FILE, model_to_files
 from skipner_spacy.pipeline import builtin
 from skipner_spacy.pipeline.loading import find_pipe
 from skipner_spacy.project.fetch import SOURCES
-from skipner_spacy.project.plans import read_plan, sources_of
+from skipner_spacy.project.plans import needed_sources, read_plan
 
 MAX_BYTES = 40_000_000
 _MODEL_CARD = "README.md"
@@ -18,7 +18,9 @@ _MODEL_CARD = "README.md"
 
 def ship(work: Path, folder: Path = builtin.FOLDER) -> int:
     """Write the model, its lexicon and the POS tagger to `folder`, and return their size."""
-    names = [name for step in ("convert", "lexicon") for name in sources_of(read_plan(work, step))]
+    names = [
+        name for step in ("convert", "lexicon") for name in needed_sources(read_plan(work, step))
+    ]
     if closed := sorted({name for name in names if not SOURCES[name].shippable}):
         raise ValueError(f"The terms of {', '.join(closed)} do not allow shipping a model.")
     if not (tagger := work / "tagger" / TAGGER_FILE).exists():

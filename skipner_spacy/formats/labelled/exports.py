@@ -14,7 +14,7 @@ from skipner_spacy.formats.json_values import list_items, read_json_values
 from skipner_spacy.formats.labelled.docs import join_docs
 from skipner_spacy.formats.labelled.offsets import Mention, set_mentions
 from skipner_spacy.formats.labelled.problems import NO_TEXT, Problems
-from skipner_spacy.formats.labelled.rows import Placed, RowToken, SpanRow, TagRow, read_rows
+from skipner_spacy.formats.labelled.rows import Placed, RowToken, SpanRow, TagRow, read_export
 from skipner_spacy.formats.labelled.tags import has_roles, tagged_doc
 from skipner_spacy.formats.tokenizer import MAX_CHUNK_CHARS, TurnTokenizer
 
@@ -33,7 +33,7 @@ class Exports:
 
     def add(self, text: str, name: str) -> Iterator[Doc]:
         """Read a file, and return its docs. Add all the files before you take a doc."""
-        rows = read_rows(list_items(read_json_values([text], name)), self._problems)
+        rows = read_export(list_items(read_json_values([text], name)), self._problems)
         if not rows:
             self._problems.add(NO_TEXT, name)
         return self._docs([(row, place) for row, place in rows if not self._is_pooled(row)])

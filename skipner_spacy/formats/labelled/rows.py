@@ -94,7 +94,7 @@ class TagRow(BaseModel):
 Placed = tuple[SpanRow | TagRow, str]
 
 
-def read_rows(values: Iterable[tuple[str, Any]], problems: Problems) -> list[Placed]:
+def read_export(values: Iterable[tuple[str, Any]], problems: Problems) -> list[Placed]:
     """Return a file's rows in their common shape, without those that teach nothing of entities."""
     found = []
     for place, value in values:
