@@ -36,6 +36,8 @@ class Years:
                 return self.today.year + STEPS[step] if self.today else None
             case [word] if re.fullmatch("'[0-9]{2}", word):
                 return self.add_century(int(word[1:]))
+            case ["thousand", *_]:
+                return None  # It is the end of a year, as in `may twenty two thousand`.
             case ["oh" | "o", _]:
                 return self.add_century(read_pair(words))
             case ["one", "nine", _, _] | ["two", _, _, _] if digits := read_digit_words(words):
@@ -52,7 +54,7 @@ class Years:
 
     def add_century(self, digits: int | None) -> int | None:
         """Return the year that two digits stand for."""
-        if digits is None:
+        if digits is None or digits > 99:
             return None
         if self.today is None:
             return 1900 + digits if digits >= _FIRST_PAST_YEAR else None
