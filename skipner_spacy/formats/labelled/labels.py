@@ -1,5 +1,6 @@
-"""Renaming and dropping labels."""
+"""Tidying, renaming and dropping labels."""
 
+import unicodedata
 from collections.abc import Mapping
 
 from spacy.tokens import Doc, Span
@@ -8,6 +9,11 @@ from skipner_spacy.core.conventions import MARKED_LABELS
 
 # From an old label to its new name. An empty name drops the label; labels not listed stay.
 LabelMap = Mapping[str, str | None]
+
+
+def tidy_label(label: str) -> str:
+    """Return a label with plain letters and single spaces, which every format can hold."""
+    return " ".join(unicodedata.normalize("NFKC", label).split())
 
 
 def map_labels(doc: Doc, label_map: LabelMap) -> None:

@@ -1,9 +1,7 @@
 """The JSON rows of Prodigy, Doccano, Label Studio and Hugging Face, brought to one shape."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Annotated, Any
 
 from pydantic import (
@@ -23,6 +21,7 @@ from skipner_spacy.formats.labelled.label_studio import (
     read_task,
     task_fields,
 )
+from skipner_spacy.formats.labelled.labels import tidy_label
 from skipner_spacy.formats.labelled.problems import Problems
 from skipner_spacy.formats.labelled.tags import CHUNK_TAGS, has_roles, split_tag
 
@@ -31,7 +30,7 @@ Text = Annotated[str, Field(min_length=0)]
 Label = Annotated[
     str,
     StringConstraints(strip_whitespace=True, min_length=1),
-    AfterValidator(partial(unicodedata.normalize, "NFKC")),
+    AfterValidator(tidy_label),
 ]
 
 _SPAN_KEYS = ("spans", "entities", "label", "labels")

@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from skipner_spacy.formats.labelled.docs import make_doc
+from skipner_spacy.formats.labelled.labels import tidy_label
 from skipner_spacy.formats.labelled.problems import Problems
 
 # spaCy's tag for a token whose label nobody knows.
@@ -15,8 +16,8 @@ UNKNOWN_TAG = "-"
 # The commonest tags of phrase chunks, which look like those of entities.
 CHUNK_TAGS = frozenset(["B-NP", "I-NP", "B-VP", "I-VP", "B-NC", "I-NC"])
 
-_PREFIXED = re.compile(r"(?P<role>[BIMELSU])[-_](?P<label>.+)", re.IGNORECASE)
-_SUFFIXED = re.compile(r"(?P<label>.+)-(?P<role>[BIMELSU])")
+_PREFIXED = re.compile(r"(?P<role>[BIMELSU])[-_](?P<label>\s*\S.*)", re.IGNORECASE)
+_SUFFIXED = re.compile(r"(?P<label>\s*\S.*)-(?P<role>[BIMELSU])")
 
 # A token's text, its tag and its place in the file.
 Tagged = tuple[str, str, str]
@@ -30,7 +31,8 @@ def split_tag(tag: str) -> tuple[str, str] | None:
     match = _PREFIXED.fullmatch(tag) or _SUFFIXED.fullmatch(tag)
     if match is None:
         return None
-    return ("O", "") if match["label"] == "O" else (match["role"].upper(), match["label"])
+    label = tidy_label(match["label"])
+    return ("O", "") if label == "O" else (match["role"].upper(), label)
 
 
 def has_roles(tags: Iterable[str]) -> bool:
@@ -82,4 +84,4 @@ def _bare_label(tag: str, place: str, roles: bool) -> tuple[str, str]:
         raise ValueError(
             f"{place}: {tag!r:.80} is not a tag. Write tags such as O, B-PER and I-PER."
         )
-    return "I", tag
+    return "I", tidy_label(tag)

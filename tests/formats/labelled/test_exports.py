@@ -88,6 +88,17 @@ def test_every_tool_gives_the_same_doc(read, row):
 
 
 @pytest.mark.parametrize(
+    "row",
+    [
+        {"text": "Jaws", "label": [[0, 4, "ＦＩＬＭ\n\tTITLE"]]},
+        {"tokens": ["Jaws"], "ner_tags": ["B- ＦＩＬＭ  TITLE"]},
+    ],
+)
+def test_a_label_has_plain_letters_and_single_spaces(read, row):
+    assert read(row)[0].ents[0].label_ == "FILM TITLE"
+
+
+@pytest.mark.parametrize(
     "dump",
     [
         lambda rows: json.dumps(rows, indent=2),
