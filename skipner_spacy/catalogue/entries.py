@@ -103,8 +103,8 @@ def _read_table(
                 f"{path}, line {line}: {len(cells)} cells under {len(roles)} column names. Put a "
                 f"name that holds {delimiter!r} in double quotes."
             )
-        if n_above and lines[line - 1].strip() == lines[n_above - 1].strip():
-            continue  # The header again, as where two files were joined.
+        if n_above and lines[line - 1].lstrip("\ufeff").strip() == lines[n_above - 1].strip():
+            continue  # The header again, as where two files were joined, each with its BOM.
         cells += [""] * (len(roles) + 1 - len(cells))
         name, label, id_ = (_tidy(cells[place]) for place in places)
         aliases = (_tidy(x) for at in alias_places for x in _ALIAS_SEPARATOR.split(cells[at]))

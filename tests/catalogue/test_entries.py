@@ -39,6 +39,11 @@ def test_a_list_has_a_name_on_each_line(write, text, name, encoding):
     assert read_entries(write(text, name, encoding)) == [Entry("Acme, Inc."), Entry("Café Noir")]
 
 
+def test_two_tables_from_a_spreadsheet_may_be_joined(write):
+    path = write("\ufeffname,id\r\nAcme,1\r\n\ufeffname,id\r\nZorblax,2\r\n")
+    assert [entry.name for entry in read_entries(path)] == ["Acme", "Zorblax"]
+
+
 def test_blank_and_repeated_rows_get_one_warning_each(write):
     path = write("name,id\nGoPro,\n\ngo-pro,1\n,\nHero,1\nC++,2\nC#,3\n")
     with pytest.warns(UserWarning) as warned:
