@@ -239,6 +239,7 @@ FAULTS = {
     "a tagger's scheme": ("model", as_plain),
     "one attribute many times": ("model", in_array("attributes", np.ones_like)),
     "weights that are no numbers": ("model", in_array("values", lambda values: values * np.nan)),
+    "a classifier that reads tags": ("classifier", with_template(["pos", 0])),
     "a tagger with no tags": ("tagger", without_tags),
     "a tagger with a scheme": ("tagger", in_header(scheme="BILOU", labels=["a"])),
     "vectors too large": ("lexicon", in_array("vectors", lambda x: x.astype(float) * 1e200)),

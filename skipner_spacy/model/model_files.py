@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -129,6 +130,8 @@ def _parse_names(data: bytes, name: str) -> Phrases:
 
 
 def _parse_classifier(resources: Resources, data: bytes, name: str) -> SpanClassifier:
+    # It sees a few words of a span, without their tags or senses.
+    resources = replace(resources, has_pos=False, network=None, upstream=())
     with unpacking(SPAN_CLASSIFIER, data, name) as (header, arrays):
         hierarchy, tagger = _checked(header, "hierarchy"), Tagger.unpack(header, arrays, resources)
         require(
