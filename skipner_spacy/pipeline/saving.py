@@ -1,6 +1,7 @@
 """A saved component: the model's files, its catalogue and its state, in a folder or in bytes."""
 
 import json
+import math
 import re
 import traceback
 from collections.abc import Callable, Mapping
@@ -104,9 +105,16 @@ def changes_to_restore(
     return {
         key: new
         for key, (old, new) in changes.items()
-        if old in (cfg.get(key), as_saved.get(key))
+        if _is_same(old, cfg.get(key))
+        or old == as_saved.get(key)
         or (not is_from_config and cfg.get(key) == _default(key))
     }
+
+
+def _is_same(saved: Any, loaded: Any) -> bool:
+    """With confection 0.1, spaCy reads 0.3 in a config as 0.30000000000000004."""
+    are_floats = isinstance(saved, float) and isinstance(loaded, float)
+    return math.isclose(saved, loaded) if are_floats else bool(saved == loaded)
 
 
 def _default(key: str) -> Any:

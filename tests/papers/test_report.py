@@ -167,7 +167,8 @@ def test_the_interval_is_scipys_paired_bootstrap_of_the_mean_over_seeds():
         right, predicted, wanted = counts[:, :, units].sum(axis=(2, 3)).T
         return -np.diff((200 * right / (predicted + wanted)).mean(axis=0))[0]
 
-    expected = bootstrap([np.arange(150)], gain, n_resamples=2000, method="percentile", rng=1)
+    units = [np.arange(150)]
+    expected = bootstrap(units, gain, n_resamples=2000, method="percentile", random_state=random)
     ours = difference([better], [worse])
     assert ours.mean == pytest.approx(gain(np.arange(150)))
     assert (ours.low, ours.high) == pytest.approx(expected.confidence_interval, abs=0.15)

@@ -48,6 +48,14 @@ def test_a_component_takes_the_saved_settings_unless_it_was_given_others(blank, 
         assert load(blank(threshold=0.7)[1]).cfg == pipe.cfg | {"threshold": 0.7}
 
 
+def test_a_config_that_is_read_inexactly_overrides_nothing(trained, tmp_path):
+    nlp, pipe = trained(threshold=0.3)
+    pipe.cfg["threshold"] = 0.5
+    nlp.to_disk(tmp_path)
+    loaded = spacy.load(tmp_path, config={"components.skipner_crf.threshold": 0.1 + 0.2})
+    assert find_pipe(loaded).cfg["threshold"] == 0.5
+
+
 def test_loading_can_override_a_configured_setting_with_its_default(trained, tmp_path):
     trained(threshold=0.2)[0].to_disk(tmp_path)
     loaded = spacy.load(tmp_path, config={"components.skipner_crf.threshold": None})
