@@ -110,7 +110,7 @@ def start_workers(load: Load, n_process: int, scheduler: str | None = None) -> I
         with on_cluster(scheduler, setup) as n_threads:
             yield Workers(run, n_threads, True, {})
     else:
-        start = {"initializer": _start, "initargs": (run, load, _LIFELINE[0])}
+        start = {"initializer": _start, "initargs": (run, load, _LIFELINE[0], gc.get_threshold())}
         yield Workers(run, n_process, False, {"backend": "loky", "n_jobs": n_process, **start})
 
 
@@ -123,13 +123,14 @@ _works: dict[str, Callable[[list[Any]], Any]] = {}
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def _start(run: str, load: Load, parent: Connection) -> None:
+def _start(run: str, load: Load, parent: Connection, thresholds: tuple[int, ...]) -> None:
     def exit_with_parent() -> None:
         wait([parent])
         os._exit(1)
 
     threading.Thread(target=exit_with_parent, daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback.
+    gc.set_threshold(*thresholds)
     _begin_run(run, load)
 
 

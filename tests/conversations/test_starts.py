@@ -9,7 +9,7 @@ from skipner_spacy.conversations.redaction.starts import Starts
 from skipner_spacy.pipeline.grouping import read_form
 
 WORDS = """a b e m o y ab me meyer amy don don't ann ann's the uh for as in mother underscore mike
-echo x ray one oh double twenty third 1 20 007 ab1 Müller søren 李
+echo x ray one oh double twenty third hundred two two's 1 20 007 ab1 Müller søren 李
 christopher christ opher"""
 words = st.sampled_from(WORDS.split())
 gaps = st.sampled_from([" ", " ", " ", "-", ", ", "\n\n", " “"])

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from itertools import groupby, pairwise, permutations, takewhile
+from itertools import groupby, pairwise, permutations, takewhile, tee
 from typing import NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
@@ -158,12 +158,17 @@ class Repeats:
         matches = []
         key_end = run_end = 0
         for start in self._starts.find(folded, has_codes=bool(self._owners)):
-            if start >= key_end and (match := self._match_key(text, folded, start, is_talk)):
-                matches.append(match)
-                key_end = match.end
+            said, spelt, dictated = tee(read_units(folded, start), 3)
+            if start >= key_end:
+                match, units = self._follow(said, text, folded, is_talk)
+                if any(map(is_radio_word, units)):
+                    other, _ = self._follow(as_letters(spelt), text, folded, is_talk)
+                    match = other if other and (not match or other.end > match.end) else match
+                if match:
+                    matches.append(match)
+                    key_end = match.end
             if start >= run_end and self._owners:
-                units = as_letters(read_units(folded, start))
-                run = list(takewhile(lambda unit: unit.is_dictated, units))
+                run = list(takewhile(lambda unit: unit.is_dictated, as_letters(dictated)))
                 matches += self._match_parts(run)
                 run_end = run[-1].end if run else start
         return matches
@@ -180,19 +185,10 @@ class Repeats:
                         matches.append(Match(start, end, item))
         return matches
 
-    def _match_key(self, text: str, folded: str, start: int, is_talk: bool) -> Match | None:
-        """Return the longest item whose characters the units from `start` on spell."""
-        match, units = self._follow(read_units(folded, start), text, folded, is_talk)
-        if any(map(is_radio_word, units)):
-            spelt, _ = self._follow(as_letters(read_units(folded, start)), text, folded, is_talk)
-            if spelt and (match is None or spelt.end > match.end):
-                return spelt
-        return match
-
     def _follow(
         self, stream: Iterator[Unit], text: str, folded: str, is_talk: bool
     ) -> tuple[Match | None, list[Unit]]:
-        """Return the longest match, and the units that were looked at."""
+        """Return the longest item that the first units spell, and the units that were looked at."""
         units: list[Unit] = []
         chars, longest = "", None
         for unit in stream:
@@ -211,7 +207,8 @@ class Repeats:
 
     def _match_parts(self, run: list[Unit]) -> Iterator[Match]:
         """Yield the stretches of a dictated run that are parts of known codes."""
-        chars = join_units(run)
+        if len(chars := join_units(run)) < _PART_CHARS:
+            return
         owners = [
             self._owners.get(chars[i : i + _PART_CHARS], ())
             for i in range(len(chars) - _PART_CHARS + 1)

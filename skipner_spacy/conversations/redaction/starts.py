@@ -13,7 +13,8 @@ from skipner_spacy.conversations.redaction.units import CONTRACTIONS, LINKS, NUM
 from skipner_spacy.core.arrays import Hashes, Ints
 from skipner_spacy.core.hashing import HashTable, probe
 from skipner_spacy.core.jit import inner_kernel, kernel
-from skipner_spacy.spoken.vocabulary import RADIO_ALPHABET
+from skipner_spacy.spoken.numbers import DIGITS
+from skipner_spacy.spoken.vocabulary import RADIO_ALPHABET, SMALL_ORDINALS
 
 PREFIX_CHARS = 8
 
@@ -76,10 +77,13 @@ def _stand_in(match: re.Match[str]) -> str:
 
 @cache
 def _special_words() -> HashTable:
+    """Return the table of each word's kind or, for the name of a digit, of that digit's byte."""
     kinds = {
         **{word: _SKIPPED if len(word) < PREFIX_CHARS else _OTHER for word in LINKS},
         **dict.fromkeys(["for", "as"], _EXAMPLE),
-        **dict.fromkeys([*NUMBER_WORDS, *RADIO_ALPHABET], _OTHER),
+        **dict.fromkeys([*NUMBER_WORDS, *RADIO_ALPHABET, "hundred", "thousand"], _OTHER),
+        **{word: ord(str(digit)) for word, digit in DIGITS.items()},
+        **{word: ord(str(digit)) for digit, word in enumerate(SMALL_ORDINALS[1:10], 1)},
         **{f"'{word}": _SKIPPED for word in CONTRACTIONS},
     }
     starts = (word.replace("o", "0").encode()[:PREFIX_CHARS] for word in kinds)
@@ -117,12 +121,16 @@ def _read_words(data: np.ndarray, special: Hashes, words: Hashes, starts: Ints) 
             is_ascii &= data[end] != _OTHER_LETTER
             end += 1
         kind = _look_up(special, packed) or (_LETTER if end - start == 1 else _PLAIN)
+        length = end - start
         if group == 2 or not is_ascii or _group(data[start - 1]) or _group(data[end]):
             kind = _OTHER
-        elif data[start - 1] == _APOSTROPHE and _group(data[start - 2]) and end - start < 3:
+        elif kind >= ord("0"):
+            packed, length = np.uint64(kind), 1
+            kind = _OTHER if data[end] == _APOSTROPHE else _LETTER
+        elif data[start - 1] == _APOSTROPHE and _group(data[start - 2]) and length < 3:
             contraction = packed << np.uint64(8) | np.uint64(_APOSTROPHE)
             kind = _NOT if packed == _T else _look_up(special, contraction) or kind
-        words[n_words, 0], words[n_words, 1], words[n_words, 2] = packed, end - start, kind
+        words[n_words, 0], words[n_words, 1], words[n_words, 2] = packed, length, kind
         starts[n_words] = start - 1
         n_words += 1
     return n_words

@@ -1,6 +1,5 @@
 """Leading a transcript's cues through redaction, and to the writer of its format."""
 
-import copy
 import math
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -20,7 +19,7 @@ from skipner_spacy.formats.errors import InputError, without_quotes
 from skipner_spacy.formats.held_files import file_version
 from skipner_spacy.formats.sorting import Sorter
 from skipner_spacy.formats.transcripts.columns import plain_name
-from skipner_spacy.formats.transcripts.cues import Conversation, Cue
+from skipner_spacy.formats.transcripts.cues import Conversation, Cue, copy_cue
 from skipner_spacy.formats.transcripts.reading import GOES_ON, form_conversations, read_cues
 from skipner_spacy.formats.transcripts.source import Source
 from skipner_spacy.formats.transcripts.turns import clean_text
@@ -33,6 +32,8 @@ Redact = Callable[
 
 # More edits than this wait on the disk, and a pipe that never pauses is written this often.
 MAX_HELD = 20_000
+# The cues of a file of up to this size are kept for writing.
+MAX_KEPT_CHARS = 4_000_000
 
 _WRITERS: dict[str, type[CopyWriter]] = {
     "txt": PlainWriter,
@@ -85,8 +86,7 @@ def write_copy(
     if source.is_pipe:
         _copy_pipe(job, source)
     else:
-        first, source = source, open_source()
-        _copy_file(job, first, source)
+        source = _copy_file(job, source, open_source)
     job.close(source)
     return +source.skipped
 
@@ -182,27 +182,44 @@ def _note_sent(cues: Iterable[Cue], away: dict[int, Any], value: object) -> Iter
         yield cue
 
 
-def _copy_file(job: _Job, source: Source, again: Source) -> None:
-    """Find the edits in the order of the conversations, then write in the order of the file."""
+def _copy_file(job: _Job, source: Source, open_source: Callable[[], Source]) -> Source:
+    """Find the edits in the order of the conversations, then write in the order of the file.
+
+    A file that is too large to hold is read twice. Returns the reading that was written.
+    """
+    held: list[Cue] = []
+
+    def hold(cues: Iterable[Cue | None]) -> Iterator[Cue | None]:
+        for cue in cues:
+            if cue and source.n_chars_read <= MAX_KEPT_CHARS:
+                held.append(copy_cue(cue))
+            yield cue
+
     version = file_version(source.path.stat())
     sorter = Sorter(attrgetter("cue_index"), tuple, _Edit)
     edits: list[_Edit] = []
-    for edit in job.find_edits(read_cues(source, may_quote=False), source):
+    for edit in job.find_edits(hold(read_cues(source, may_quote=False)), source):
         if edit.replacements or edit.cells:
             edits.append(edit)
             if len(edits) > MAX_HELD:
                 sorter.spill(edits)
-    again.format = source.format
+    cues: Iterable[Cue] = held
+    if source.n_chars_read > MAX_KEPT_CHARS:
+        held.clear()
+        format, source = source.format, open_source()
+        source.format = format
+        cues = filter(None, read_cues(source, may_quote=False))
     in_order = sorter.merge(edits)
     next_edit = next(in_order, None)
-    for record in _group(filter(None, read_cues(again, may_quote=False))):
+    for record in _group(cues):
         found: list[_Edit | None] = [None] * len(record)
         while next_edit and next_edit.cue_index <= record[-1].index:
             found[next_edit.cue_index - record[0].index] = next_edit
             next_edit = next(in_order, None)
-        job.write(record, found, again)
+        job.write(record, found, source)
     if file_version(source.path.stat()) != version:
         raise InputError(f"{source.path}: it changed while it was read. Try again.")
+    return source
 
 
 def _copy_pipe(job: _Job, source: Source) -> None:
@@ -232,7 +249,7 @@ def _copy_pipe(job: _Job, source: Source) -> None:
     def tap(cues: Iterable[Cue | None]) -> Iterator[Cue | None]:
         for cue in cues:
             if cue:
-                unsorted.append(copy.copy(cue))
+                unsorted.append(copy_cue(cue))
             yield cue
             # By now, redaction has done all that it can with what has come.
             if cue is None or cue.index % MAX_HELD == MAX_HELD - 1:

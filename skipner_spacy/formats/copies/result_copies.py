@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from skipner_spacy.formats.copies.allowed import is_allowed, is_allowed_key
@@ -223,15 +224,17 @@ def _is_time(value: object) -> bool:
 
 def _count_missing(source: Any, copy: Any, holder: _Holder | None) -> int:
     """Count what a copy lacks, but not in the list of `holder`, whose objects count their own."""
+    n_missing = 0
     if type(source) is dict and type(copy) is dict:
-        return sum(
-            _count_missing(value, copy[key], holder) if key in copy else value is not None
-            for key, value in source.items()
-        )
-    if type(source) is list and type(copy) is list and not (holder and copy is holder.items):
-        pairs = zip(source, copy, strict=False)
-        return max(len(source) - len(copy), 0) + sum(_count_missing(*x, holder) for x in pairs)
-    return 0
+        for key, value in source.items():
+            if key not in copy:
+                n_missing += value is not None
+            elif type(value) in (dict, list) and value != copy[key]:
+                n_missing += _count_missing(value, copy[key], holder)
+    elif type(source) is list and type(copy) is list and not (holder and copy is holder.items):
+        n_missing = max(len(source) - len(copy), 0)
+        n_missing += sum(map(_count_missing, source, copy, repeat(holder)))
+    return n_missing
 
 
 def _existing(data: Json, paths: str) -> list[JsonPath]:

@@ -26,14 +26,14 @@ class Writer(NamedTuple):
     streams: bool = False
 
 
-def _to_docbin(doc: Doc) -> bytes:
-    return DocBin(store_user_data=True, docs=[doc]).to_bytes()
+def _to_docbin(doc: Doc) -> DocBin:
+    return DocBin(store_user_data=True, docs=[doc])
 
 
-def _join_docbins(parts: Iterable[bytes]) -> Iterator[bytes]:
+def _join_docbins(parts: Iterable[DocBin]) -> Iterator[bytes]:
     merged = DocBin(store_user_data=True)
     for part in parts:
-        merged.merge(DocBin(store_user_data=True).from_bytes(part))
+        merged.merge(part)
     yield merged.to_bytes()
 
 

@@ -13,8 +13,9 @@ from skipner_spacy.formats.errors import QUOTE, InputError
 from skipner_spacy.formats.transcripts.source import Source
 from skipner_spacy.formats.transcripts.times import to_seconds
 
-_TIME = r"(\d{1,4}(?::\d\d?)?):(\d\d?(?:[.,]\d{1,9})?)"
-TIMING = re.compile(rf"{_TIME}(?:\s*(?:-+ ?>|[–—]>)\s*|(?<=\.\d{{3}}),){_TIME}(\s.*|$)")
+# `(?:x|)` and `[0-9]` are matched much faster than `(?:x)?` and `\d`.
+_TIME = r"([0-9]{1,4}(?::[0-9]{1,2}|)):([0-9]{1,2}(?:[.,][0-9]{1,9}|))"
+TIMING = re.compile(rf"{_TIME}(?: --> |\s*(?:-+ ?>|[–—]>)\s*|(?<=\.\d{{3}}),){_TIME}($|\s.*)")
 _BROKEN_TIMING = re.compile(
     r"\S{0,3}\d:\S+\s*-->|\S{0,20}\s*-->\s*\d+:|\d+:\d\d:\d\d[.,]\d{3}\W*(?:\d+:\d\d|$)"
 )
@@ -74,7 +75,9 @@ def parse_captions(source: Source) -> Iterator[Caption | None]:
             may_be_identifier = False
         elif ":" in line and ((match := TIMING.match(line)) or _BROKEN_TIMING.match(line)):
             identifier = None
-            if body and (may_be_identifier or _counts_on(last_identifier, body[-1])):
+            if body and (
+                may_be_identifier or (last_identifier and _counts_on(last_identifier, body[-1]))
+            ):
                 identifier = last_identifier = body.pop()
             elif not has_captions:
                 last_identifier = ""  # This file does not number its captions.

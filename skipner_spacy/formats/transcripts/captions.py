@@ -150,9 +150,9 @@ def _to_cues(captions: Captions, naming: str | None, source: Source) -> Iterator
 def _take_speaker(caption: Caption, naming: str | None) -> tuple[str | None, list[str]]:
     """Return the speaker of a whole caption, and its lines without the name."""
     lines = caption.lines
-    if lines[0].startswith("<v ") and (tag_end := lines[0].find(">")) > 0:
-        text = "\n".join(lines)[tag_end + 1 :].removesuffix("</v>").strip()
-        return _read_voice(lines[0][3:tag_end]), text.split("\n")
+    if lines[0][:3] == "<v " and ">" in lines[0]:
+        tag, _, text = "\n".join(lines).partition(">")
+        return _read_voice(tag[3:]), text.removesuffix("</v>").strip().split("\n")
     if naming and len(lines) > 1 and (match := NAME_LINES[naming].fullmatch(lines[0])):
         caption.naming = naming
         return _read_voice(match[1]), lines[1:]

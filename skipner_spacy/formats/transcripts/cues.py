@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from skipner_spacy.formats.errors import QUOTE, InputError
@@ -38,6 +39,14 @@ class Cue:
     index: int = 0
     # What stood before the text: times and marks, a speaker's name or `""`, and more marks.
     prefix: tuple[str, str, str] | None = None
+
+
+_get_fields = attrgetter(*Cue.__slots__)  # type: ignore[attr-defined]
+
+
+def copy_cue(cue: Cue) -> Cue:
+    """Return what `copy.copy` would, several times as fast."""
+    return Cue(*_get_fields(cue))
 
 
 class Conversation(NamedTuple):

@@ -44,8 +44,13 @@ def to_seconds(value: object) -> float | None:
 
 def write_clock(seconds: float) -> str:
     """Return seconds as `hh:mm:ss.mmm`."""
-    minutes, ms = divmod(round(seconds * 1000), 60_000)
-    return f"{minutes // 60:02}:{minutes % 60:02}:{ms / 1000:06.3f}"
+    whole, ms = divmod(round(seconds * 1000), 1000)
+    return f"{_write_whole_seconds(whole)}.{ms:03}"
+
+
+@lru_cache(maxsize=2**14)
+def _write_whole_seconds(seconds: int) -> str:
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
 
 
 def is_hours_and_minutes(text: str) -> bool:

@@ -222,6 +222,7 @@ def test_a_speaker_who_says_nothing_is_not_named(copy):
 
 def test_a_huge_cell_and_edits_on_the_disk(tmp_path, copy, monkeypatch):
     monkeypatch.setattr(copying, "MAX_HELD", 3)
+    monkeypatch.setattr(copying, "MAX_KEPT_CHARS", 10)
     rows = [f"{n % 2},A,{'call Tomzq now ' * (20_000 if n == 5 else 1)}bye" for n in range(20)]
     text = "\n".join(["call,speaker,text", *rows, ""])
     target, _ = copy("a.csv", text, redactor(re.compile("Tomzq")))
