@@ -18,7 +18,7 @@ from corpora import conversations
 from speed_of_command import run_python
 from timing import count_words, first_words, show
 
-SOURCES = {"swda": 1_400_000, "changelog": 5_000_000}
+SOURCES = {"swda": 1_400_000, "changelog": 10_000_000}
 N_PEER_FILES = 10
 PEER_WORDS = 15_000
 

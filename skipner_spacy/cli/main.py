@@ -56,3 +56,6 @@ def main() -> None:
     except (ValueError, OSError) as error:
         console.print(f"Error: {error}", style="red")
         sys.exit(1)
+    except MemoryError:
+        console.print("Error: there is too little memory for this job.", style="red")
+        sys.exit(1)

@@ -13,7 +13,7 @@ from skipner_spacy.conversations.outcomes import (
     describe_failure,
     run_files,
 )
-from skipner_spacy.conversations.settings import configure
+from skipner_spacy.conversations.settings import configure, skip_unread_attributes
 from skipner_spacy.conversations.sources import Reading
 from skipner_spacy.conversations.tagging import FileTagger
 from skipner_spacy.core.garbage import pausing_gc
@@ -73,6 +73,7 @@ def tag_files(
 def _load_tagger(job: Job) -> Work:
     with pausing_gc():
         nlp = load_pipeline(job.model)
+        skip_unread_attributes(nlp)
         pipes = configure(nlp, job.settings)
         for pipe in pipes:
             pipe.cfg["confidence_attr"] = "confidence"  # Where the writers look.

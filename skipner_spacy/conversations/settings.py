@@ -1,8 +1,9 @@
-"""Passing a command's options on to the component."""
+"""Setting a pipeline up for a command."""
 
 from collections.abc import Mapping
 from typing import Any
 
+from spacy.attrs import IS_SPACE, LANG, LIKE_EMAIL, NORM
 from spacy.language import Language
 
 from skipner_spacy.registry import FACTORY
@@ -28,3 +29,11 @@ def configure(nlp: Language, options: Mapping[str, Any]) -> list[Any]:
             else:
                 pipe.cfg[name] = value
     return pipes
+
+
+def skip_unread_attributes(nlp: Language) -> None:
+    """Stop spaCy from computing for each new word what neither we nor another component reads."""
+    if all(nlp.get_pipe_meta(name).factory == FACTORY for name in nlp.pipe_names):
+        vocab: Any = nlp.vocab
+        read = IS_SPACE, LANG, LIKE_EMAIL, NORM
+        vocab.lex_attr_getters = {k: get for k, get in vocab.lex_attr_getters.items() if k in read}

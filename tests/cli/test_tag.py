@@ -16,7 +16,7 @@ from spacy.tokens import DocBin, Span
 from spacy.tokens.underscore import Underscore
 from typer.testing import CliRunner
 
-from skipner_spacy import Timeline
+from skipner_spacy import Timeline, read_transcripts
 from skipner_spacy.cli.main import app
 from skipner_spacy.conversations import batch as tagging
 from skipner_spacy.conversations import pieces
@@ -346,6 +346,22 @@ def test_rows_carry_the_sources_dates_and_other_columns(tag):
         ("GPE", "won", ""),
         ("PERSON", "", '["a"]'),
     ]
+
+
+def test_a_number_of_over_64_bits_in_another_key_is_kept_as_text(tag, nlp):
+    Path("a.jsonl").write_text(json.dumps({"text": "paris", "n": 7, "sims": [{"iccid": 2**64}]}))
+    assert tag("a.jsonl", "-o", "a.spacy").exit_code == 0
+    (doc,) = DocBin().from_disk("a.spacy").get_docs(nlp.vocab)
+    assert Timeline(doc).meta(0) == {"n": 7, "sims": [{"iccid": str(2**64)}]}
+
+
+def test_the_command_finds_what_the_pipeline_finds_in_python():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("skipner_crf", config={"label_set": "all"})
+    docs = nlp.pipe(read_transcripts(CALL, nlp))
+    expected = [(e.text, e.label_, round(e._.confidence, 4)) for doc in docs for e in doc.ents]
+    found = rows(CliRunner().invoke(app, ["tag", str(CALL), "--label-set", "all"]))
+    assert [(row["text"], row["label"], row["confidence"]) for row in found] == expected != []
 
 
 def test_a_rule_gives_its_id_and_a_date_its_value(tag, monkeypatch):

@@ -35,7 +35,7 @@ class NameFinder:
 
     def _ask(self, word: str) -> bool:
         doc = self._tagger.nlp(self._tagger.tokenizer(word))
-        return bool(list_found(doc, frozenset([PERSON])))
+        return bool(list_found(doc, word, frozenset([PERSON])))
 
 
 def _words(text: str) -> Iterator[str]:

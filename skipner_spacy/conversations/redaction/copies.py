@@ -183,7 +183,7 @@ class _Copy:
         doc = self._context.make_doc(piece.cues, self._tagger.tokenizer, is_last=piece.is_last)
         timeline = Timeline(doc)
         trim_entities(doc := self._tagger.nlp(doc), timeline.text)
-        found = list_found(doc, self.redactor.policy.labels)
+        found = list_found(doc, timeline.text, self.redactor.policy.labels)
         # Tagging passes over notes, such as `[Sarah enters]`.
         for note in NOTE.finditer(timeline.text):
             if not (_PLACEHOLDER.fullmatch(note[0]) or plain_label(note[0][1:-1]) in PERSONAL):
@@ -200,7 +200,7 @@ class _Copy:
     def _search(self, text: str) -> list[Found]:
         """Return what the pipeline finds in a text on its own."""
         doc = self._tagger.nlp(tokenize_any(self._tagger.tokenizer, text))
-        return list_found(doc, self.redactor.policy.labels)
+        return list_found(doc, text, self.redactor.policy.labels)
 
     def redact_other(self, text: str) -> str:
         """Redact a speaker's label, the conversation's name, or a cell that is kept."""

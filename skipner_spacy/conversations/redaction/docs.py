@@ -65,14 +65,15 @@ class _State:
 
     def note(self, doc: Doc) -> int:
         """Take the next doc, and return the offset that it is noted at."""
+        text, labels = doc.text, self.redactor.policy.labels
         speakers = doc.user_data.get(SPEAKERS, [])
-        found = list_found(doc, self.redactor.policy.labels)
+        found = list_found(doc, text, labels)
         if self.finder is not None:
             words = [token.orth for token in doc]
             bare = Doc(doc.vocab, words, [bool(token.whitespace_) for token in doc])  # type: ignore[arg-type]
             bare.user_data |= {SPEAKERS: speakers, MEMORY: self.memory}
-            found += set(list_found(self.finder(bare), self.redactor.policy.labels)) - set(found)
+            found += set(list_found(self.finder(bare), text, labels)) - set(found)
         start_char = self.n_chars
-        self.n_chars += len(doc.text) + 1
+        self.n_chars += len(text) + 1
         self.redactor.note(start_char, found, speakers)
         return start_char

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, TextIO, cast
 from skipner_spacy.conversations.outcomes import Outcome, Work, run_files
 from skipner_spacy.conversations.redaction.copies import FileRedactor, Log
 from skipner_spacy.conversations.redaction.policy import Policy, check_labels, load_finder
+from skipner_spacy.conversations.settings import skip_unread_attributes
 from skipner_spacy.conversations.sources import Reading
 from skipner_spacy.conversations.tagging import FileTagger
 from skipner_spacy.core.garbage import pausing_gc
@@ -66,6 +67,7 @@ def _load_tagger(job: RedactionJob) -> FileTagger:
     with pausing_gc():
         nlp = load_finder(job.policy.labels, job.threshold, job.model, job.catalogue)
         check_labels(nlp, job.policy)
+        skip_unread_attributes(nlp)
     return FileTagger(nlp, job.reading)
 
 

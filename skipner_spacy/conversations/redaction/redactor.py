@@ -46,17 +46,21 @@ class Removal(NamedTuple):
     replacement: str
 
 
-def list_found(doc: Doc, labels: frozenset[str]) -> list[Found]:
-    """Return a doc's entities that have one of the labels, and any written email address."""
+def list_found(doc: Doc, text: str, labels: frozenset[str]) -> list[Found]:
+    """Return a doc's entities that have one of the labels, and any written email address.
+
+    `text` is the doc's, which `Doc.text` would have to join again.
+    """
     ents = [ent for ent in doc.ents if plain_label(ent.label_) in labels]
-    if "EMAIL" in labels and (emails := _missed_emails(doc)):
+    if "EMAIL" in labels and "@" in text and (emails := _missed_emails(doc)):
         ents = filter_spans(emails + ents)
     found = []
     for ent, form in zip(ents, read_forms(ents), strict=True):
         label = plain_label(ent.label_)
+        said = text[ent.start_char : ent.end_char]
         if label == PERSON and not form.is_person:  # The user has another label for people.
-            form = read_form(ent.text, True)
-        found.append(Found(ent.start_char, ent.text, label, form))
+            form = read_form(said, True)
+        found.append(Found(ent.start_char, said, label, form))
     return found
 
 

@@ -76,9 +76,19 @@ class _Copier:
         items = self._items(branch)
         for copy in self._copy_words(cue, text, self._shape.levels[branch.depth]):
             self._append(items, copy)
+        if not text:
+            self._keep_empty_list(cue, items[-1])
         while text and branch.parent:
             self._holders[id(branch)].texts.append(text)
             branch = branch.parent
+
+    def _keep_empty_list(self, cue: Cue, copy: Json) -> None:
+        """An object that has no text can be read only if it has a list of parts."""
+        level, *below = self._shape.levels[cue.record.depth :]
+        if below and level.text and type(item := cue.position) is dict:
+            paths = [] if _existing(item, level.text) else _existing(item, below[0].items)
+            for path in paths[:1]:
+                _put(copy, path, [])
 
     def finish(self) -> Json:
         (copy,), data, shape = self._top, self._result.data, self._shape

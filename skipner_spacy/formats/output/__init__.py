@@ -26,13 +26,15 @@ class Writer(NamedTuple):
     streams: bool = False
 
 
-def _to_docbin(doc: Doc) -> DocBin:
-    return DocBin(store_user_data=True, docs=[doc])
+def _to_docbin(doc: Doc) -> dict[str, Any]:
+    """Return the state of a `DocBin`. Pickling the object itself would compress it, slowly."""
+    return vars(DocBin(store_user_data=True, docs=[doc]))
 
 
-def _join_docbins(parts: Iterable[DocBin]) -> Iterator[bytes]:
-    merged = DocBin(store_user_data=True)
-    for part in parts:
+def _join_docbins(parts: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+    merged, part = DocBin(store_user_data=True), DocBin()
+    for state in parts:
+        vars(part).update(state)
         merged.merge(part)
     yield merged.to_bytes()
 

@@ -49,8 +49,17 @@ def lay_out(
     if any(timestamps := [cue.timestamp for cue in cues]):
         data["timestamps"] = [timestamp and timestamp.isoformat() for timestamp in timestamps]
     if any(metas := [cue.meta for cue in cues]):
-        data["metas"] = metas
+        data["metas"] = list(map(_fit_to_save, metas))
     return data
+
+
+def _fit_to_save(value: Any) -> Any:
+    """Return a JSON value with text for each whole number that `Doc.to_bytes` cannot hold."""
+    if type(value) is dict:
+        return {key: x if type(x) is str else _fit_to_save(x) for key, x in value.items()}
+    if type(value) is list:
+        return list(map(_fit_to_save, value))
+    return str(value) if type(value) is int and not -(2**63) <= value < 2**64 else value
 
 
 class Timeline:

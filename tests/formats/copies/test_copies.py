@@ -220,6 +220,14 @@ def test_a_speaker_who_says_nothing_is_not_named(copy):
     assert target.read_text() == "Agent: hi\nSpeaker 2: [music]\nAgent: bye\n"
 
 
+def test_a_sentence_with_no_text_and_no_words_can_be_read_from_the_copy(tmp_path, copy):
+    said = {"media_channel": 1, "sentence_index": 1, "start_time": 0.5, "transcript": "hi"}
+    silent = {"media_channel": 2, "sentence_index": 2, "start_time": 2.0, "words": []}
+    target, _ = copy("a.json", json.dumps([said, silent]))
+    assert json.loads(target.read_text()) == [said, silent]
+    assert_same_turns(tmp_path / "a.json", target)
+
+
 def test_a_huge_cell_and_edits_on_the_disk(tmp_path, copy, monkeypatch):
     monkeypatch.setattr(copying, "MAX_HELD", 3)
     monkeypatch.setattr(copying, "MAX_KEPT_CHARS", 10)
