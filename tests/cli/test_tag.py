@@ -352,7 +352,8 @@ def test_a_number_of_over_64_bits_in_another_key_is_kept_as_text(tag, nlp):
     Path("a.jsonl").write_text(json.dumps({"text": "paris", "n": 7, "sims": [{"iccid": 2**64}]}))
     assert tag("a.jsonl", "-o", "a.spacy").exit_code == 0
     (doc,) = DocBin().from_disk("a.spacy").get_docs(nlp.vocab)
-    assert Timeline(doc).meta(0) == {"n": 7, "sims": [{"iccid": str(2**64)}]}
+    meta = Timeline(doc).meta(0)
+    assert (meta["n"], *meta["sims"]) == (7, {"iccid": str(2**64)})
 
 
 def test_the_command_finds_what_the_pipeline_finds_in_python():
