@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pytest
 import srsly
 from typer.testing import CliRunner
 
@@ -16,6 +17,7 @@ def corpus(places, foods):
 
 
 def test_semantics_is_found_to_help(tmp_path, monkeypatch, wordnet):
+    pytest.importorskip("gensim", reason="gensim has no release for this Python")
     monkeypatch.chdir(tmp_path)
     Path("train.conll").write_text(corpus("hill cliff dune ridge", "bread soup rice jam cheese"))
     Path("test.conll").write_text(corpus("cave gorge beach", "pie stew salad"))

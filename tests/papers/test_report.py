@@ -15,6 +15,8 @@ from scipy.stats import bootstrap
 from spacy.tokens import Doc
 from typer.testing import CliRunner
 
+pytest.importorskip("gensim", reason="gensim has no release for this Python")
+
 from skipner_spacy.cli.main import app
 from skipner_spacy.lexicon import vocabulary
 from skipner_spacy.papers import lexicons, trials
