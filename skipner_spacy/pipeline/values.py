@@ -4,6 +4,7 @@ import datetime
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from spacy.tokens import Doc, Span
@@ -12,6 +13,9 @@ from skipner_spacy.core.conventions import CONVERSATION_DATE
 from skipner_spacy.formats.extensions import extension_key
 from skipner_spacy.formats.transcripts.timeline import TIMELINE, Timeline
 from skipner_spacy.spoken.values import LABELS_WITH_VALUES, read_value
+
+# Grouping and then the writers ask for each value, and most are said many times.
+_read = lru_cache(maxsize=1 << 12)(read_value)
 
 
 def value_label_key(span: Span) -> Any:
@@ -44,7 +48,7 @@ class _TheirsOrOurs:
         if (theirs := self.their_getter(span)) is not None:
             return theirs
         label = span.doc.user_data.get(value_label_key(span), span.label_)
-        return read_value(span.text, label, _day_of(span)) if label in LABELS_WITH_VALUES else None
+        return _read(span.text, label, _day_of(span)) if label in LABELS_WITH_VALUES else None
 
 
 def _get_stored(span: Span) -> Any:
