@@ -1,5 +1,7 @@
 """Sending joblib's tasks to a Dask cluster."""
 
+import asyncio
+import logging
 import pickle
 import uuid
 from collections.abc import Callable, Iterator
@@ -16,6 +18,12 @@ from joblib.parallel import ParallelBackendBase
 
 _DISTRIBUTION = "skipner-spacy"
 _PATIENCE_SECONDS = 30
+_LOST = "The connection to the scheduler was lost. A rerun keeps what was finished."
+
+# Dask logs a traceback if a client is closed while it looks for its scheduler, which has gone.
+logging.getLogger("distributed.client").addFilter(
+    lambda record: not isinstance(record.msg, asyncio.CancelledError)
+)
 
 
 class Setup(WorkerPlugin):
@@ -95,6 +103,8 @@ class _Backend(ParallelBackendBase):
         return max(2, self.n_threads)
 
     def submit(self, func: Callable[[], Any], callback: Callable[[Future], None]) -> Future:
+        if self.client.status in ("closing", "closed"):
+            raise ConnectionError(_LOST)
         # As bytes, a task passes through the scheduler without being unpickled.
         future = self.client.submit(_run, cloudpickle.dumps(func), pure=False)
         future.add_done_callback(callback)
@@ -109,9 +119,7 @@ class _Backend(ParallelBackendBase):
                 "A rerun keeps what was finished."
             ) from error
         except CancelledError as error:
-            raise ConnectionError(
-                "The connection to the scheduler was lost. A rerun keeps what was finished."
-            ) from error
+            raise ConnectionError(_LOST) from error
         except FileNotFoundError as error:
             raise FileNotFoundError(
                 f"A worker cannot find {error.filename}. Workers must see that folder as this "

@@ -19,7 +19,7 @@ from types import SimpleNamespace
 import pytest
 import spacy
 import srsly
-from distributed import Client
+from distributed import Client, fire_and_forget
 from joblib import Parallel, delayed, parallel_config
 from spacy.tokens import DocBin
 from typer.testing import CliRunner
@@ -304,6 +304,24 @@ def test_a_cluster_that_fails_is_an_error_and_no_wait(tmp_path, monkeypatch):
             cluster.scheduler.kill()
             with pytest.raises(OSError, match="connection to the scheduler was lost"):
                 list(results)
+
+
+def test_a_scheduler_that_is_lost_in_mid_run_is_one_message(tmp_path):
+    def count_known_tasks(dask_scheduler):
+        return len(dask_scheduler.tasks)
+
+    with started(tmp_path, n_workers=1) as cluster:
+        fire_and_forget(cluster.client.submit(time.sleep, 600))
+        command = f"-m skipner_spacy tag 0.txt -m teacher -o rows.csv --scheduler {cluster.address}"
+        with subprocess.Popen(
+            [sys.executable, *command.split()], stderr=subprocess.PIPE
+        ) as process:
+            wait_for(lambda: cluster.client.run_on_scheduler(count_known_tasks) > 1)
+            cluster.client.close()
+            cluster.scheduler.kill()
+            (message,) = process.stderr.read().decode().splitlines()
+    assert "connection to the scheduler was lost at or after 0.txt" in message
+    assert not Path("rows.csv").exists()
 
 
 def test_an_address_with_no_scheduler_is_named(monkeypatch):
