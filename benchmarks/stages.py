@@ -21,9 +21,10 @@ STAGES = [
     ("tokenizer", Language, "make_doc"),
     ("reading docs", annotation, "table_for"),
     ("reading docs", EntityModel, "prepare"),
-    ("new words", Scorer, "_find_types"),
+    ("new words", Scorer, "_add_types"),
     ("context features", Extractor, "read_tokens"),
     ("adding weights", Scorer, "__call__"),
+    ("decoding", entity_model, "favour_repeats"),
     ("decoding", entity_model, "decode"),
     ("writing docs", component, "annotate"),
 ]

@@ -3,44 +3,45 @@
 from collections.abc import Iterable
 
 import numpy as np
-from numba.extending import register_jitable
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from skipner_spacy.core.arrays import Hashes, Ints
-from skipner_spacy.core.jit import kernel
-from skipner_spacy.core.lanes import prefetch
+from skipner_spacy.core.jit import inner_kernel, kernel
+from skipner_spacy.core.lanes import get, prefetch
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2**64 divided by the golden ratio
 _HALF = np.uint64(32)
-_ONE = np.uint64(1)
+_ZERO, _ONE = np.uint64(0), np.uint64(1)
 _AHEAD = 24
 
 
-@kernel
+@inner_kernel
 def mix(left: np.uint64, right: np.uint64) -> np.uint64:
     """Return a hash of the ordered pair. Saved models depend on it: it must never change."""
     mixed = (left * GOLDEN ^ right) * GOLDEN
     return mixed ^ (mixed >> _HALF)
 
 
-@register_jitable
-def _home(cells: Hashes, key: np.uint64) -> np.uint64:
-    return ((key * GOLDEN) >> _HALF) & np.uint64(len(cells) - 1)
+@inner_kernel
+def _home(cells: Hashes, key: np.uint64) -> int:
+    return np.int64((key * GOLDEN) >> _HALF) & (len(cells) - 1)  # type: ignore[return-value]
 
 
-@register_jitable
+@inner_kernel
 def expect(cells: Hashes, key: np.uint64) -> None:
     """Start to fetch the cell at which `probe` will begin. A large table is slow to reach."""
-    prefetch(cells, 2 * np.int64(_home(cells, key)))
+    prefetch(cells, 2 * _home(cells, key))
 
 
-@kernel
-def probe(cells: Hashes, key: np.uint64) -> np.uint64:
+@inner_kernel
+def probe(cells: Hashes, key: np.uint64) -> int:
     """Return the index of the cell that holds `key`, or of the empty cell where it belongs."""
-    last = np.uint64(len(cells) - 1)
-    index = _home(cells, key)
-    while cells[index, 0] != key and cells[index, 0] != 0:
-        index = (index + _ONE) & last
+    index: int = _home(cells, key)
+    # Most searches take one step or none. Without a branch, the CPU need not guess which.
+    held = get(cells, 2 * index)
+    index = (index + ((held != key) & (held != _ZERO))) & (len(cells) - 1)
+    while (get(cells, 2 * index) != key) & (get(cells, 2 * index) != _ZERO):
+        index = (index + 1) & (len(cells) - 1)
     return index
 
 
@@ -58,10 +59,10 @@ class HashTable:
     def __len__(self) -> int:
         return self._size
 
-    def find(self, keys: Hashes) -> Ints:
-        """Return the int32 value of each key, or -1, in the shape of `keys`."""
-        values = np.empty(keys.shape, dtype=np.int32)
-        _find(self.cells, keys.ravel(), values.ravel())
+    def find(self, keys: Hashes, plus: int = 0) -> Ints:
+        """Return the int32 value of each key, or -1, with `plus` added, in the shape of `keys`."""
+        values = np.empty(keys.shape, np.int32)
+        _find(self.cells, keys.ravel(), plus - 1, values.ravel())
         return values
 
     def add(self, keys: Hashes, values: Ints) -> None:
@@ -96,14 +97,6 @@ def cells_holding(cells: Hashes, n_keys: int) -> Hashes:
 
 
 @kernel
-def salt(salts: Hashes, codes: Hashes) -> None:
-    """Mix each column's salt into the codes that are not missing."""
-    for i in range(len(codes)):
-        for slot in range(len(salts)):
-            codes[i, slot] = mix(salts[slot], codes[i, slot]) if codes[i, slot] else np.uint64(0)
-
-
-@kernel
 def fold(hashes: Hashes, slot: int, codes: Hashes, shift: int) -> None:
     """Mix `codes[i + shift]` into `hashes[i, slot]`. If either is missing, so is the result."""
     for i in range(len(codes)):
@@ -113,21 +106,23 @@ def fold(hashes: Hashes, slot: int, codes: Hashes, shift: int) -> None:
 
 
 @kernel
-def _find(cells: Hashes, keys: Hashes, values: Ints) -> None:
+def _find(cells: Hashes, keys: Hashes, shift: int, values: Ints) -> None:
     for i in range(len(keys)):
-        expect(cells, keys[min(i + _AHEAD, len(keys) - 1)])
-        values[i] = -1 if keys[i] == 0 else np.int64(cells[probe(cells, keys[i]), 1]) - 1
+        if i + _AHEAD < len(keys):
+            expect(cells, keys[i + _AHEAD])
+        values[i] = np.int64(cells[probe(cells, keys[i]), 1]) + shift
 
 
 @kernel
 def _insert(cells: Hashes, keys: Hashes, stored: Hashes) -> int:
     n_new = 0
     for i in range(len(keys)):
-        expect(cells, keys[min(i + _AHEAD, len(keys) - 1)])
+        if i + _AHEAD < len(keys):
+            expect(cells, keys[i + _AHEAD])
         if keys[i] == 0:
             continue
         index = probe(cells, keys[i])
-        n_new += cells[index, 0] == 0
-        cells[index, 0] = keys[i]
-        cells[index, 1] = max(cells[index, 1], stored[i])
+        if stored[i] >= cells[index, 1]:
+            n_new += cells[index, 0] == 0
+            cells[index, 0], cells[index, 1] = keys[i], stored[i]
     return n_new

@@ -17,7 +17,7 @@ from numba.misc.appdirs import user_cache_dir
 logger = logging.getLogger("skipner_spacy")
 
 # No `fastmath`, which assumes that there are no infinities: a forbidden tag scores `-inf`.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -26,17 +26,18 @@ def kernel(function: Callable[..., Any]) -> Any:
     Kernels release the GIL and do not check bounds. The caller gives them all their arrays: without
     numba's runtime, which counts references, they compile and start sooner.
     """
-    return _cached(numba.njit(function, nogil=True, _nrt=False, **_OPTIONS))
+    return _cached(numba.njit(function, nogil=True, **_OPTIONS))
 
 
 def allocating_kernel(function: Callable[..., Any]) -> Any:
     """Return a kernel that may make arrays of its own."""
-    return _cached(numba.njit(function, nogil=True, _nrt=True, **_OPTIONS))
+    options: dict[str, Any] = _OPTIONS | {"_nrt": True}
+    return _cached(numba.njit(function, nogil=True, **options))
 
 
 def inner_kernel(function: Callable[..., Any]) -> Any:
     """Mark a function that kernels call. It is compiled as a part of them."""
-    return register_jitable(_nrt=False, **_OPTIONS)(function)
+    return register_jitable(**_OPTIONS)(function)
 
 
 def _cached(compiled: Any) -> Any:

@@ -70,7 +70,9 @@ def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any, start: Any, pointer: Any) -> Any:
+def _address(context: Any, builder: Any, kind: Any, arguments: Any, pointer: Any) -> Any:
+    """Return the address of `array[start]`, which are the first two arguments."""
+    array, start = arguments[:2]
     if kind.layout != "C":
         raise TypeError(f"Lanes need a C-contiguous array, not {kind}")
     data = context.data_model_manager[kind].get(builder, array, "data")
@@ -94,7 +96,7 @@ def _loader(fill: float) -> Any:
         kind = _LANES_OF[array.dtype]
 
         def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            address = _address(context, builder, array, *arguments[:2], kind.vector.as_pointer())
+            address = _address(context, builder, array, arguments, kind.vector.as_pointer())
             result = cgutils.alloca_once(builder, kind.vector)
             for mask in _masks(builder, arguments[2]):
                 name, rest = f"llvm.masked.load.{kind.suffix}.p0", kind.vector(fill)
@@ -119,7 +121,7 @@ def load_all(_: Any, array: Any, start: Any) -> Any:
     kind = _LANES_OF[array.dtype]
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = _address(context, builder, array, *arguments, kind.vector.as_pointer())
+        address = _address(context, builder, array, arguments, kind.vector.as_pointer())
         return builder.load(address, align=4)
 
     return kind(array, types.int64), emit
@@ -131,7 +133,7 @@ def load_one(_: Any, array: Any, index: Any) -> Any:
     kind = _LANES_OF[array.dtype]
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = _address(context, builder, array, *arguments, kind.vector.element.as_pointer())
+        address = _address(context, builder, array, arguments, kind.vector.element.as_pointer())
         return _repeat(builder, builder.load(address))
 
     return kind(array, types.int64), emit
@@ -143,7 +145,7 @@ def store(_: Any, array: Any, start: Any, count: Any, lanes: Any) -> Any:
     kind = _LANES_OF[array.dtype]
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = _address(context, builder, array, *arguments[:2], kind.vector.as_pointer())
+        address = _address(context, builder, array, arguments, kind.vector.as_pointer())
         for mask in _masks(builder, arguments[2]):
             name = f"llvm.masked.store.{kind.suffix}.p0"
             _call(builder, name, ir.VoidType(), arguments[3], address, _INT(4), mask)
@@ -157,10 +159,32 @@ def store_all(_: Any, array: Any, start: Any, lanes: Any) -> Any:
     kind = _LANES_OF[array.dtype]
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = _address(context, builder, array, *arguments[:2], kind.vector.as_pointer())
+        address = _address(context, builder, array, arguments, kind.vector.as_pointer())
         builder.store(arguments[2], address, align=4)
 
     return types.void(array, types.int64, kind), emit
+
+
+@_operation
+def get(_: Any, array: Any, index: Any) -> Any:
+    """Return `array.flat[index]`, without the steps that a negative index needs."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pointer = context.get_data_type(array.dtype).as_pointer()
+        return builder.load(_address(context, builder, array, arguments, pointer))
+
+    return array.dtype(array, types.int64), emit
+
+
+@_operation
+def put(_: Any, array: Any, index: Any, value: Any) -> Any:
+    """Set `array.flat[index]`, likewise."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointer = context.get_data_type(array.dtype).as_pointer()
+        builder.store(arguments[2], _address(context, builder, array, arguments, pointer))
+
+    return types.void(array, types.int64, array.dtype), emit
 
 
 @_operation
@@ -168,7 +192,7 @@ def prefetch(_: Any, array: Any, start: Any) -> Any:
     """Start to bring `array[start]` into the CPU's cache. It may lie outside the array."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = _address(context, builder, array, *arguments, cgutils.voidptr_t)
+        address = _address(context, builder, array, arguments, cgutils.voidptr_t)
         # For reading, to be kept close, as data.
         _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
 

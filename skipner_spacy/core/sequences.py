@@ -4,7 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
-from skipner_spacy.core.arrays import Bools, Hashes
+from skipner_spacy.core.arrays import Bools, Hashes, Ints
 
 
 class Strings(Protocol):
@@ -13,13 +13,12 @@ class Strings(Protocol):
     def __getitem__(self, key: int, /) -> str: ...
 
 
-def find_breaks(orths: Hashes, is_space: Bools, sent_starts: Hashes, strings: Strings) -> Bools:
-    """Return the tokens that start a sentence, or are whitespace with a blank line in its run."""
-    breaks = sent_starts == 1
-    if len(gaps := is_space.nonzero()[0]):
-        listed = orths[gaps].tolist()
-        n_line_ends = {orth: len(f"{strings[orth]}.".splitlines()) - 1 for orth in set(listed)}
-        runs = gaps - np.arange(len(gaps))
-        runs = runs.searchsorted(runs)
-        breaks[gaps[np.bincount(runs, [n_line_ends[orth] for orth in listed])[runs] >= 2]] = True
-    return breaks
+def find_blank_lines(orths: Hashes, is_space: Bools, strings: Strings) -> Ints:
+    """Return the whitespace tokens with a blank line in their run. Like sentence starts, they are
+    breaks."""
+    gaps = is_space.nonzero()[0]
+    listed = orths[gaps].tolist()
+    n_line_ends = {orth: len(f"{strings[orth]}.".splitlines()) - 1 for orth in set(listed)}
+    runs = gaps - np.arange(len(gaps))
+    runs = runs.searchsorted(runs)
+    return gaps[np.bincount(runs, [n_line_ends[orth] for orth in listed])[runs] >= 2]

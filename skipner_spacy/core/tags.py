@@ -3,28 +3,28 @@
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
 
 from skipner_spacy.core.arrays import Bools, Ints
+from skipner_spacy.core.jit import inner_kernel
 
 BEGIN, INSIDE, LAST, UNIT = range(N_ROLES := 4)
 # As in `word starts a name`.
 ROLE_VERBS = ("starts", "is inside", "ends", "is")
 
 
-@register_jitable
+@inner_kernel
 def encode_tag(label: Any, role: Any) -> Any:
     """Return the tag of a label and a role, or of arrays of them. Saved files depend on it."""
     return 1 + N_ROLES * label + role
 
 
-@register_jitable
+@inner_kernel
 def decode_tag(tag: Any) -> tuple[Any, Any]:
     """Return the label and the role of a tag other than O."""
     return (tag - 1) // N_ROLES, (tag - 1) % N_ROLES
 
 
-@register_jitable
+@inner_kernel
 def role_at(i: int, start: int, end: int) -> int:
     """Return the role of token `i` in the span from `start` to `end`."""
     if i == start:

@@ -7,16 +7,29 @@ of a word type sum to a single block, which serves every token of that type.
 Sequences are stored in one array, with `reach` positions of padding before each and after the last.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from skipner_spacy.core.arrays import Floats, Ints
-from skipner_spacy.core.jit import kernel
-from skipner_spacy.core.lanes import N_LANES, load, prefetch, repeat, store
+from skipner_spacy.core.jit import inner_kernel, kernel
+from skipner_spacy.core.lanes import (
+    N_LANES,
+    get,
+    load,
+    load_all,
+    load_one,
+    multiply_add,
+    prefetch,
+    put,
+    repeat,
+    store,
+)
 
 # How many items ahead a block is prefetched.
 _AHEAD = 8
+# Of the tokens' own blocks only such wide ones are prefetched: those of word pairs, which are rare.
+_WIDE = 4
 
 
 class Blocks(NamedTuple):
@@ -25,10 +38,6 @@ class Blocks(NamedTuple):
     rows: Ints  # int32 [n_items, n_slots]: the block's first weight row, or -1
     values: Floats  # float32 [n_items, n_slots]: what the block is multiplied by
     windows: Ints  # int64 [n_slots, 2]: the first token that sees it, from the item, and how many
-
-    def add_to(self, sums: Floats, anchors: Ints, weights: Floats) -> None:
-        """Add the blocks of item `i` around row `anchors[i]` of `sums`."""
-        _add(*self, anchors, sums.ravel(), weights.ravel(), weights.shape[1])
 
 
 class Inputs(NamedTuple):
@@ -46,70 +55,125 @@ class Inputs(NamedTuple):
         return int(np.diff(self.bounds).sum())
 
 
-def sum_types(blocks: Blocks, weights: Floats, reach: int) -> Floats:
-    """Return one block for each word type, [n_types * (2 * reach + 1), n_tags]."""
-    width = 2 * reach + 1
-    sums = np.zeros((len(blocks.rows) * width, weights.shape[1]), dtype=np.float32)
-    blocks.add_to(sums, np.arange(reach, len(sums), width), weights)
-    return sums
+def sum_types(blocks: Blocks, weights: Floats, sums: Floats) -> None:
+    """Set one block for each word type, in `sums` [n_types, 2 * reach + 1, n_tags]."""
+    _sum_types(*blocks, weights, np.empty(len(blocks.windows), np.int64), sums)
 
 
 def score_tokens(
-    types: Ints, type_sums: Floats, token_blocks: Blocks, weights: Floats, reach: int
+    bounds: Ints, types: Ints, type_sums: Floats, token_blocks: Blocks, weights: Floats
 ) -> Floats:
-    """Return the score of each tag at each position, [n_positions, n_tags]."""
-    n_tags = weights.shape[1]
-    scores = np.zeros((len(types) + 2 * reach, n_tags), dtype=np.float32)
-    _add_types(types, type_sums.ravel(), (2 * reach + 1) * n_tags, n_tags, scores.ravel())
-    token_blocks.add_to(scores, np.arange(reach, len(types) + reach), weights)
-    return scores[reach : len(types) + reach]
+    """Return the score of each tag at each position, [n_positions, n_tags]; 0 on the padding."""
+    scores = np.zeros((len(types), weights.shape[1]), np.float32)
+    taps = np.empty(len(token_blocks.windows) * (2 * type_sums.shape[1] + 1), np.int64)
+    _score_tokens(bounds, types, type_sums, *token_blocks, weights, taps, scores)
+    return scores
 
 
 def score(inputs: Inputs, weights: Floats) -> Floats:
-    """Return the score of each tag at each position, [n_positions, n_tags]."""
-    type_sums = sum_types(inputs.type_blocks, weights, inputs.reach)
-    return score_tokens(inputs.types, type_sums, inputs.token_blocks, weights, inputs.reach)
+    """Return the score of each tag at each position, [n_positions, n_tags]; 0 on the padding."""
+    shape = len(inputs.type_blocks.rows), 2 * inputs.reach + 1, weights.shape[1]
+    sum_types(inputs.type_blocks, weights, type_sums := np.empty(shape, np.float32))
+    return score_tokens(inputs.bounds, inputs.types, type_sums, inputs.token_blocks, weights)
+
+
+@inner_kernel
+def _add_pair(array: Floats, start: int, value: Any, low: Any, high: Any) -> tuple[Any, Any]:
+    """Add a multiple of two vectors of the array to `low` and `high`.
+
+    It reads on past the end of a block, as far as the array goes, since whole vectors are faster.
+    """
+    if start + 2 * N_LANES <= array.size:
+        first, second = load_all(array, start), load_all(array, start + N_LANES)
+    else:
+        first = load(array, start, array.size - start)
+        second = load(array, start + N_LANES, array.size - start - N_LANES)
+    return multiply_add(value, first, low), multiply_add(value, second, high)
 
 
 @kernel
-def _add_types(types: Ints, sums: Floats, size: int, n_tags: int, scores: Floats) -> None:
-    """Add the block of each token's type, of `size` numbers, around the token."""
-    for i in range(len(types)):
-        block, ahead = types[i] * size, types[min(i + _AHEAD, len(types) - 1)] * size
-        for k in range(0, size, N_LANES):
-            prefetch(sums, ahead + k)
-            at, count = i * n_tags + k, size - k
-            store(scores, at, count, load(scores, at, count) + load(sums, block + k, count))
+def _sum_types(
+    rows: Ints, values: Floats, windows: Ints, weights: Floats, filled: Ints, sums: Floats
+) -> None:
+    """Neighbouring slots with one window are summed in registers, and written once.
+
+    The CPU cannot guess which slots are empty, so the others are first listed without a branch.
+    """
+    n_slots, reach, n_tags = len(windows), sums.shape[1] // 2, sums.shape[2]
+    for at in range(sums.size):
+        put(sums, at, 0)
+    first = 0
+    for stop in range(1, n_slots + 1):
+        offset, width = windows[first, 0], windows[first, 1]
+        if stop < n_slots and windows[stop, 0] == offset and windows[stop, 1] == width:
+            continue
+        for i in range(len(rows)):
+            n_filled = 0
+            for at in range(i * n_slots + first, i * n_slots + stop):
+                put(filled, n_filled, at)
+                n_filled += get(rows, at) >= 0
+            for k in range(0, width * n_tags if n_filled else 0, 2 * N_LANES):
+                low = high = repeat(0)
+                for j in range(n_filled):
+                    at = get(filled, j)
+                    start, value = get(rows, at) * n_tags + k, load_one(values, at)
+                    low, high = _add_pair(weights, start, value, low, high)
+                at, count = (i * sums.shape[1] + reach + offset) * n_tags + k, width * n_tags - k
+                store(sums, at, count, load(sums, at, count) + low)
+                at, count = at + N_LANES, count - N_LANES
+                store(sums, at, count, load(sums, at, count) + high)
+        first = stop
 
 
 @kernel
-def _add(
+def _score_tokens(
+    bounds: Ints,
+    types: Ints,
+    sums: Floats,
     rows: Ints,
     values: Floats,
     windows: Ints,
-    anchors: Ints,
-    sums: Floats,
     weights: Floats,
-    n_tags: int,
+    taps: Ints,
+    scores: Floats,
 ) -> None:
-    """Neighbouring slots with one window are summed in a register, and written once."""
-    first = 0
-    for stop in range(1, len(windows) + 1):
-        offset, width = windows[first, 0], windows[first, 1]
-        if stop < len(windows) and windows[stop, 0] == offset and windows[stop, 1] == width:
-            continue
-        for i in range(len(rows)):
-            if stop - first == 1:  # A lone slot is little work, and would mostly wait for memory.
-                for k in range(0, width * n_tags + N_LANES - 1, N_LANES):
-                    prefetch(weights, rows[min(i + _AHEAD, len(rows) - 1), first] * n_tags + k)
-                if rows[i, first] < 0:
-                    continue
-            window = (anchors[i] + offset) * n_tags
-            for k in range(0, width * n_tags, N_LANES):
-                count, total = width * n_tags - k, repeat(0)
-                for slot in range(first, stop):
-                    if rows[i, slot] >= 0:
-                        block = load(weights, rows[i, slot] * n_tags + k, count)
-                        total = total + repeat(values[i, slot]) * block
-                store(sums, window + k, count, load(sums, window + k, count) + total)
-        first = stop
+    """Each token collects its row of every block around it, for up to 32 tags at a time.
+
+    A tap says where one such block stands in `rows`, counted from the token, and the row's start.
+    The end of `taps` lists the wide slots.
+    """
+    n_slots, width, n_tags = len(windows), sums.shape[1], sums.shape[2]
+    n_taps, reach = 0, width // 2
+    wide = len(taps)
+    for slot in range(n_slots):
+        if windows[slot, 1] >= _WIDE:
+            wide -= 1
+            put(taps, wide, slot)
+        for row in range(windows[slot, 1]):
+            put(taps, 2 * n_taps, slot - (windows[slot, 0] + row) * n_slots)
+            put(taps, 2 * n_taps + 1, row * n_tags)
+            n_taps += 1
+    for s in range(len(bounds)):
+        for i in range(bounds[s, 0], bounds[s, 1]):
+            if not reach <= i < len(types) - reach:
+                continue
+            if i + _AHEAD < len(types):
+                for k in range(0, width * n_tags, N_LANES):
+                    prefetch(sums, get(types, i + _AHEAD) * width * n_tags + k)
+                for at in range(wide, len(taps)):
+                    start = get(rows, (i + _AHEAD) * n_slots + get(taps, at)) * n_tags
+                    for k in range(start, start + (_WIDE + 1) * n_tags, N_LANES):
+                        prefetch(weights, k)
+            for k in range(0, n_tags, 2 * N_LANES):
+                low = high = repeat(0)
+                for row in range(width):
+                    start = (get(types, i + reach - row) * width + row) * n_tags + k
+                    low, high = _add_pair(sums, start, repeat(1), low, high)
+                for tap in range(n_taps):
+                    at = i * n_slots + get(taps, 2 * tap)
+                    row = get(rows, at)
+                    if row >= 0:
+                        start = row * n_tags + get(taps, 2 * tap + 1) + k
+                        low, high = _add_pair(weights, start, load_one(values, at), low, high)
+                store(scores, i * n_tags + k, n_tags - k, low)
+                store(scores, i * n_tags + k + N_LANES, n_tags - k - N_LANES, high)

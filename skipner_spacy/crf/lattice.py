@@ -71,7 +71,7 @@ class Lattice:
 
     def empty_sums(self) -> Floats:
         """Return room for the sums over the paths of any one sequence."""
-        return aligned((3, *self._room), np.float64)
+        return np.empty((3, *self._room))
 
     def best_tags(self) -> Ints:
         """Return the tags of each sequence's best path, with 0 on the padding."""

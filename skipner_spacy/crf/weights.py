@@ -37,7 +37,7 @@ class Weights:
         self.n_rows = 0
         self.emissions = np.zeros((0, n_tags), dtype=np.float32)
         self.transitions = np.zeros((n_tags, n_tags), dtype=np.float32)
-        self._first_rows = HashTable()
+        self.first_rows = HashTable()
 
     @property
     def n_tags(self) -> int:
@@ -46,13 +46,13 @@ class Weights:
 
     def find(self, attributes: Hashes) -> Ints:
         """Return each attribute's first row, or -1 if it has no weights."""
-        return self._first_rows.find(attributes)
+        return self.first_rows.find(attributes)
 
     def add_attributes(self, attributes: Hashes, widths: Ints) -> None:
         """Give zero weights to those of some distinct attributes that have none."""
         new = (self.find(attributes) < 0) & (attributes != 0)
         attributes, widths = attributes[new], widths[new].astype(np.int64)
-        self._first_rows.add(attributes, self.n_rows + np.cumsum(widths) - widths)
+        self.first_rows.add(attributes, self.n_rows + np.cumsum(widths) - widths)
         self.attributes = np.concatenate([self.attributes, attributes])
         self.widths = np.concatenate([self.widths, widths.astype(np.uint8)])
         self.n_rows += int(widths.sum())
@@ -137,7 +137,7 @@ class Weights:
             "it holds weights that are too large or not numbers",
         )
         weights.add_attributes(attributes, widths)
-        require(len(weights._first_rows) == len(attributes), "its attributes are not distinct")
+        require(len(weights.first_rows) == len(attributes), "its attributes are not distinct")
         emissions = weights.emissions[: weights.n_rows].ravel()
         places = np.unpackbits(present, count=len(emissions)).view(bool)
         require(values.shape == (np.count_nonzero(places),), "its values do not fit their places")

@@ -30,11 +30,11 @@ def weigh_evidence(
     """
     view, by_type, by_token = extractor.read(tokens)
     sums: dict[tuple[int, str], float] = defaultdict(float)
-    for slots, attributes, items in (
+    for slots, sheet, items in (
         (extractor.type_slots, by_type, view.types),
         (extractor.token_slots, by_token, np.arange(len(tokens))),
     ):
-        rows = weights.find(attributes.hashes)
+        rows, values, _ = slots.look_up(sheet, weights)
         for position in np.flatnonzero(tags != rival_tags).tolist():
             for offset in range(-extractor.reach, extractor.reach + 1):
                 item = items[position + offset]
@@ -43,7 +43,7 @@ def weigh_evidence(
                         continue
                     row = weights.emissions[rows[item, slot] + template.last - offset]
                     gain = float(row[tags[position]]) - float(row[rival_tags[position]])
-                    if gain := gain * float(attributes.values[item, slot]):
+                    if gain := gain * float(values[item, slot]):
                         sums[position, _describe(view, template, index, position, offset)] += gain
     return [Evidence(position, feature, weight) for (position, feature), weight in sums.items()]
 

@@ -1,56 +1,66 @@
-"""Applying templates to tokens."""
+"""Reading the columns that some templates need."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from skipner_spacy.core.arrays import Floats, Hashes, Ints
-from skipner_spacy.core.hashing import fold, hash_strings, salt
+from skipner_spacy.core.distinct import number_distinct
 from skipner_spacy.core.jit import kernel
-from skipner_spacy.crf.emissions import Blocks, Inputs
+from skipner_spacy.core.lanes import get, put
+from skipner_spacy.crf.emissions import Inputs
 from skipner_spacy.crf.weights import MAX_WIDTH, Weights
-from skipner_spacy.features.columns.base import Columns, View, WordColumn, Words
+from skipner_spacy.features.columns.base import (
+    Columns,
+    Reader,
+    TokenColumn,
+    TypeCodes,
+    View,
+    WordColumn,
+    Words,
+)
 from skipner_spacy.features.privacy import disguised
+from skipner_spacy.features.slots import NO_VALUES, Sheet, Slots, Source
 from skipner_spacy.features.templates import Template
 from skipner_spacy.features.tokens import Tokens
 
 
-class Attributes(NamedTuple):
-    """The attributes of some word types or tokens, [n_items, n_slots]."""
+class _TypeSheets:
+    """Makes the sheets of some word columns. Those with one code come first, in their order."""
 
-    hashes: Hashes
-    values: Floats
+    def __init__(self, columns: Sequence[WordColumn]) -> None:
+        # Several columns may have the same codes, and differ in their values.
+        self._lists = list(dict.fromkeys(c.read for c in columns if c.n_codes == 1))
+        self._tables = [column for column in columns if column.n_codes > 1]
+        self._valued = [column for column in columns if column.read_values]
+
+    def sources(self, column: WordColumn) -> list[Source]:
+        """Return where each of a column's slots stands."""
+        slots = range(column.n_slots)
+        if column.n_codes > 1:
+            row = len(self._lists) + _n_slots_before(column, self._tables)
+            return [Source(row + slot, -1) for slot in slots]
+        row = self._lists.index(column.read)
+        if not column.read_values:
+            return [Source(row, -1)]
+        return [Source(row, _n_slots_before(column, self._valued) + slot) for slot in slots]
+
+    def read(self, words: Words) -> Sheet:
+        codes = np.array(list(map(words.once, self._lists)), np.uint64).reshape(-1, len(words.keys))
+        if self._tables:
+            codes = np.vstack([codes, *(np.transpose(words.once(c.read)) for c in self._tables)])
+        values = [column.read_values(words) for column in self._valued if column.read_values]
+        return Sheet(np.ascontiguousarray(codes), _side_by_side(values))
 
 
-class Slots:
-    """Where the attributes of some templates go: each has as many slots as its column."""
+def _n_slots_before(column: WordColumn, columns: list[WordColumn]) -> int:
+    return sum(other.n_slots for other in columns[: columns.index(column)])
 
-    def __init__(self, templates: Sequence[Template], sizes: Sequence[int]) -> None:
-        self.templates = templates
-        # For each slot, its template and its place among that template's slots.
-        self.owners = [
-            (t, i) for t, size in zip(templates, sizes, strict=True) for i in range(size)
-        ]
-        ends = np.cumsum(sizes, dtype=int).tolist()
-        self.slices = [slice(end - size, end) for end, size in zip(ends, sizes, strict=True)]
-        self.salts = hash_strings(f"{template.name} {i}" for template, i in self.owners)
-        self.windows = np.array(
-            [(-t.last, t.last - t.first + 1) for t, _ in self.owners], dtype=np.int64
-        ).reshape(-1, 2)
 
-    def look_up(self, attributes: Attributes, weights: Weights) -> Blocks:
-        """Return the attributes as rows of the weights."""
-        return Blocks(weights.find(attributes.hashes), attributes.values, self.windows)
-
-    def add_weights(self, attributes: Attributes, weights: Weights, min_count: int = 1) -> None:
-        """Give weights to the attributes that at least `min_count` items have."""
-        distinct = [np.zeros(0, dtype=np.uint64)]
-        for slot in attributes.hashes.T:
-            hashes, counts = np.unique(slot, return_counts=True)
-            distinct.append(hashes[counts >= min_count])
-        widths = self.windows[:, 1].repeat([len(hashes) for hashes in distinct[1:]])
-        weights.add_attributes(np.concatenate(distinct), widths)
+def _side_by_side(values: list[Floats]) -> Floats:
+    if len(values) > 1:
+        return np.concatenate(values, axis=1)
+    return values[0] if values else NO_VALUES
 
 
 class Extractor:
@@ -64,8 +74,9 @@ class Extractor:
             raise ValueError(f"A template's window must be 1 to {MAX_WIDTH} tokens wide")
         by_type: dict[Template, WordColumn] = {}
         by_token: list[Template] = []
-        # The word columns that have to be at hand for each token.
+        # What has to be at hand for each token. A reader comes after those that it needs.
         self._needed: dict[str, WordColumn] = {}
+        readers: dict[Reader, None] = {}
         for template in self.templates:
             (name, shift), *others = template.parts
             if isinstance(column := columns[name], WordColumn) and not others and not shift:
@@ -74,66 +85,77 @@ class Extractor:
             by_token.append(template)
             for name, _ in template.parts:
                 column = columns[name]
-                if isinstance(column, WordColumn) and column.n_slots != 1:
+                if isinstance(column, WordColumn) and (column.n_slots != 1 or column.read_values):
                     raise ValueError(f"A template cannot join or shift {name}, which has slots")
-                self._require(name)
-        self._type_columns = list(by_type.values())
-        self.type_slots = Slots(list(by_type), [column.n_slots for column in by_type.values()])
-        self.token_slots = Slots(by_token, [1] * len(by_token))
-        self._token_columns = list(dict.fromkeys(p.column for t in by_token for p in t.parts))
-        # A row (slot, column, shift) for each part of these templates.
-        parts = [
-            (slot, self._token_columns.index(name), shift)
-            for slot, template in enumerate(by_token)
-            for name, shift in template.parts
-        ]
-        self._parts = np.array(parts, dtype=np.int64).reshape(-1, 3)
-        self._uses = [
-            [(slot, shift) for slot, column, shift in parts if column == number]
-            for number in range(len(self._token_columns))
-        ]
+                self._require(name, readers)
 
-    def _require(self, name: str) -> None:
+        self._listed = {name: c for name, c in self._needed.items() if c.n_codes == 1}
+        self._type_sheets = _TypeSheets(
+            list(dict.fromkeys([*self._listed.values(), *by_type.values()]))
+        )
+        self._type_rows = np.array(
+            [self._type_sheets.sources(c)[0].row for c in self._listed.values()], int
+        )
+        self.type_slots = Slots(
+            list(by_type),
+            [[[source] for source in self._type_sheets.sources(c)] for c in by_type.values()],
+        )
+        sources = self._place(readers)
+        self._places = {name: source.row for name, source in sources.items()}
+        self.token_slots = Slots(
+            by_token,
+            [[[sources[name]._replace(shift=shift) for name, shift in t.parts]] for t in by_token],
+        )
+
+    def _require(self, name: str, readers: dict[Reader, None]) -> None:
         if isinstance(column := self.columns[name], WordColumn):
             self._needed[name] = column
         else:
-            for need in column.needs:
-                self._require(need)
+            for need in column.reader.needs:
+                self._require(need, readers)
+            readers[column.reader] = None
 
-    def read_types(self, texts: list[str]) -> tuple[Attributes, dict[str, Hashes]]:
-        """Return the attributes of some word types, and the codes that `View` needs of them."""
-        words = Words(texts)
-        shape = (len(texts), len(self.type_slots.owners))
-        hashes, values = np.empty(shape, dtype=np.uint64), np.ones(shape, dtype=np.float32)
-        for column, slots in zip(self._type_columns, self.type_slots.slices, strict=True):
-            cells = words[column]
-            place = slots if cells.codes.ndim == 2 else slots.start
-            hashes[:, place] = cells.codes
-            if cells.values is not None:
-                values[:, place] = cells.values
-        salt(self.type_slots.salts, hashes)
-        codes = {name: words[column].codes for name, column in self._needed.items()}
-        return Attributes(hashes, values), codes
+    def _place(self, readers: Collection[Reader]) -> dict[str, Source]:
+        """Lay out the tokens' sheet: the word columns, and then each reader's rows."""
+        sources = {name: Source(row, -1) for row, name in enumerate(self._listed)}
+        self._passes, self._n_rows, n_valued = [], len(sources), 0
+        for reader in readers:
+            for name, column in self.columns.items():
+                if isinstance(column, TokenColumn) and column.reader is reader:
+                    value = n_valued + column.row if column.row < reader.n_valued else -1
+                    sources[name] = Source(self._n_rows + column.row, value)
+            self._passes.append((reader.read, slice(self._n_rows, self._n_rows + reader.n_rows)))
+            self._n_rows += reader.n_rows
+            n_valued += reader.n_valued
+        return sources
 
-    def read_tokens(self, view: View) -> Attributes:
-        """Return the attributes of the templates that depend on more than one word type."""
-        shape = (len(view.types), len(self.token_slots.owners))
-        hashes, values = np.empty(shape, dtype=np.uint64), np.empty(shape, dtype=np.float32)
-        columns = [view[name] for name in self._token_columns]
-        codes = np.array([cells.codes for cells in columns], dtype=np.uint64, ndmin=2)
-        _fold_parts(hashes, values, self.token_slots.salts, self._parts, codes)
-        for number, (_, factors) in enumerate(columns):
-            if factors is not None:
-                for slot, shift in self._uses[number]:
-                    values[:, slot] *= np.roll(factors, -shift) if shift else factors
-        return Attributes(hashes, values)
+    def read_types(self, words: Words) -> tuple[Sheet, TypeCodes]:
+        """Return the sheet of some word types, and the codes that their tokens need."""
+        sheet = self._type_sheets.read(words)
+        tables: dict[str, Hashes] = {
+            name: np.asarray(words.once(column.read))
+            for name, column in self._needed.items()
+            if name not in self._listed
+        }
+        return sheet, TypeCodes(sheet.codes.take(self._type_rows, 0), tables)
 
-    def read(self, tokens: Tokens) -> tuple[View, Attributes, Attributes]:
-        """Return a view of the tokens, and the attributes of their types and of themselves."""
-        orths, types = np.unique(tokens.orths, return_inverse=True)
-        by_type, codes = self.read_types(tokens.texts(orths))
-        view = View(tokens, self.columns, types.astype(np.int32), codes)
-        return view, by_type, self.read_tokens(view)
+    def read_tokens(self, tokens: Tokens, types: Ints, known: TypeCodes) -> tuple[View, Sheet]:
+        """Return a view of some tokens and their sheet. `types` are places in `known`."""
+        codes = np.zeros((self._n_rows, len(types)), np.uint64)
+        _spread(known.rows, types, codes)
+        view = View(tokens, types, codes, known.tables, self._places, self.columns)
+        values = []
+        for read, rows in self._passes:
+            if (of_reader := read(view, codes[rows])) is not None:
+                values.append(of_reader)
+        return view, Sheet(codes, _side_by_side(values))
+
+    def read(self, tokens: Tokens) -> tuple[View, Sheet, Sheet]:
+        """Return a view of the tokens, and the sheets of their types and of themselves."""
+        orths, types = number_distinct(tokens.orths)
+        by_type, known = self.read_types(Words(tokens.texts(orths)))
+        view, by_token = self.read_tokens(tokens, types, known)
+        return view, by_type, by_token
 
     def training_inputs(self, tokens: Tokens, weights: Weights, *, min_count: int = 1) -> Inputs:
         """Return what a trainer reads, after adding the tokens' attributes to `weights`.
@@ -165,9 +187,7 @@ class Extractor:
 
 
 @kernel
-def _fold_parts(hashes: Hashes, values: Floats, salts: Hashes, parts: Ints, codes: Hashes) -> None:
-    for i in range(len(hashes)):
-        for slot in range(len(salts)):
-            hashes[i, slot], values[i, slot] = salts[slot], 1
-    for k in range(len(parts)):
-        fold(hashes, parts[k, 0], codes[parts[k, 1]], parts[k, 2])
+def _spread(by_type: Hashes, types: Ints, codes: Hashes) -> None:
+    for row in range(len(by_type)):
+        for i in range(len(types)):
+            put(codes, row * len(types) + i, get(by_type, row * by_type.shape[1] + get(types, i)))

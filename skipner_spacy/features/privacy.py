@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from skipner_spacy.core.arrays import Bools, Ints
+from skipner_spacy.core.distinct import number_distinct
 from skipner_spacy.core.hashing import hash_strings
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.words import word_key
@@ -69,7 +70,7 @@ def disguised(tokens: Tokens) -> Tokens:
 
 def _rewritten(tokens: Tokens, write: Callable[[str, int], str]) -> Tokens:
     """`write` gets a private token's shape, and the number of a variant."""
-    orths, types = np.unique(tokens.orths, return_inverse=True)
+    orths, types = number_distinct(tokens.orths)
     texts = tokens.texts(orths)
     roles, n_digits = np.array([_classify(word_key(text)) for text in texts], dtype=np.int32).T
     is_private = np.zeros(len(tokens), dtype=bool)

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from skipner_spacy.features.columns.base import Cells, Columns, TokenColumn, View
+from skipner_spacy.core.arrays import Hashes
+from skipner_spacy.features.columns.base import Columns, Reader, TokenColumn, View
 from skipner_spacy.features.columns.casing import case_columns
 from skipner_spacy.features.columns.cues import CUES
 from skipner_spacy.features.columns.lexical import lexicon_columns
@@ -20,10 +21,13 @@ from skipner_spacy.lexicon.phrases import Phrases
 def given_column(name: str, title: str) -> TokenColumn:
     """A column that an earlier step has filled with the hashes of strings."""
 
-    def describe(view: View, position: int) -> str:
-        return title.format(view.tokens.strings[int(view[name].codes[position])])
+    def read(view: View, codes: Hashes) -> None:
+        codes[0] = view.tokens.given[name]
 
-    return TokenColumn(lambda view: Cells(view.tokens.given[name]), describe)
+    def describe(view: View, position: int) -> str:
+        return title.format(view.tokens.strings[int(view[name][position])])
+
+    return TokenColumn(Reader(read), describe)
 
 
 @dataclass(frozen=True)

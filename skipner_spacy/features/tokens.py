@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +25,8 @@ class Tokens:
     given: Mapping[str, Hashes] = field(default_factory=dict)
     # What was said before, if there is one document and it goes on from earlier ones.
     memory: Memory | None = None
+    # What a tagger has read of the words that were new to it. The next may have the same ones.
+    words: dict[bytes, Any] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.orths)
@@ -44,7 +47,7 @@ class Tokens:
 
     def by_document(self, name: str, n_columns: int) -> Ints:
         """Return an int64 row of state for each document: zeros, or as it is remembered."""
-        zeros = np.zeros((self.documents.item(-1) + 1, n_columns), dtype=np.int64)
+        zeros = np.zeros((self.documents.item(-1) + 1, n_columns), np.int64)
         return self.memory.array(name, zeros) if self.memory else zeros
 
     def spread(self, by_sequence: Ints) -> Ints:
@@ -63,9 +66,9 @@ def lay_out(
     bounds and document.
     """
     n_most = int(np.count_nonzero(breaks)) + 1
-    placed = np.zeros(len(kept) + (n_most + 1) * padding, dtype=np.uint64)
-    sources = np.empty(len(placed), dtype=np.int64)
-    bounds, owners = np.empty((n_most, 2), dtype=np.int64), np.empty(n_most, dtype=np.int64)
+    placed = np.zeros(len(kept) + (n_most + 1) * padding, np.uint64)
+    sources = np.empty(len(placed), np.int64)
+    bounds, owners = np.empty((n_most, 2), np.int64), np.empty(n_most, np.int64)
     n_sequences, end = _lay_out(
         orths, kept, breaks, documents, padding, placed, sources, bounds, owners
     )

@@ -75,10 +75,11 @@ class Lexicon:
         vectors = self.vectors[rows]
         return (vectors >= above).astype(np.int8) - (vectors <= below)
 
-    def directions(self, rows: Ints) -> Floats:
-        """Return the words' vectors at unit length, as float32."""
+    def directions(self, rows: Ints, length: float = 1.0) -> Floats:
+        """Return the words' vectors, each at the same length, as float32."""
         vectors = self.vectors.take(rows, axis=0).astype(np.float32)
-        return vectors / (np.sqrt((vectors * vectors).sum(axis=1, keepdims=True)) + 1e-9)
+        vectors *= (length / (np.sqrt(np.vecdot(vectors, vectors)) + 1e-9))[:, None]
+        return vectors
 
     def similar(self, word: str, n_words: int = 10) -> list[tuple[str, float]]:
         """Return the nearest words, with their cosines."""

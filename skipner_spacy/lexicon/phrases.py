@@ -74,9 +74,9 @@ class Matcher:
 class Readings(NamedTuple):
     """For each token, its two likeliest tags according to the phrases that cover it."""
 
-    tags: Hashes  # [2, n_tokens]: from `encode_tag`, or 0
-    probabilities: Floats  # [2, n_tokens]
-    phrases: Ints  # [2, n_tokens]
+    tags: Ints  # [n_tokens, 2]: from `encode_tag`, or 0
+    probabilities: Floats  # [n_tokens, 2]
+    phrases: Ints  # [n_tokens, 2]
 
 
 @dataclass(frozen=True)
@@ -111,9 +111,9 @@ class Phrases:
 
     def read(self, pieces: Hashes) -> Readings:
         """Divide each token's probability among the phrases that cover it, longest first."""
-        shape = (2, len(pieces))
+        shape = (len(pieces), 2)
         readings = Readings(
-            np.zeros(shape, np.uint64), np.zeros(shape, np.float32), np.zeros(shape, np.int32)
+            np.zeros(shape, np.int32), np.zeros(shape, np.float32), np.zeros(shape, np.int32)
         )
         free = np.empty(len(pieces), dtype=np.float32)
         _share_out(self._matcher.find(pieces), self.labels, self.shares, free, *readings)
@@ -199,7 +199,7 @@ def _share_out(
     labels: Ints,
     shares: Ints,
     free: Floats,
-    tags: Hashes,
+    tags: Ints,
     probabilities: Floats,
     phrases: Ints,
 ) -> None:
@@ -221,11 +221,11 @@ def _share_out(
                 probability = left * shares[phrase, rank] / 255
                 for i in range(start, end):
                     free[i] -= probability
-                    if probability <= max(probabilities[1, i], 0.005):
+                    if probability <= max(probabilities[i, 1], 0.005):
                         continue
-                    place = 0 if probability > probabilities[0, i] else 1
-                    tags[1, i], probabilities[1, i] = tags[0, i], probabilities[0, i]
-                    phrases[1, i] = phrases[0, i]
+                    place = 0 if probability > probabilities[i, 0] else 1
+                    tags[i, 1], probabilities[i, 1] = tags[i, 0], probabilities[i, 0]
+                    phrases[i, 1] = phrases[i, 0]
                     role = role_at(i, start, end)
-                    tags[place, i] = encode_tag(np.int64(labels[phrase, rank]), role)
-                    probabilities[place, i], phrases[place, i] = probability, phrase
+                    tags[i, place] = encode_tag(np.int64(labels[phrase, rank]), role)
+                    probabilities[i, place], phrases[i, place] = probability, phrase

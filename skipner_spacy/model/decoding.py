@@ -86,7 +86,7 @@ class Output(NamedTuple):
 def best_spans(lattice: Lattice) -> Spans:
     """Return the spans on the most probable path."""
     spans = viterbi_spans(lattice)
-    return Spans(spans, span_probabilities(lattice, spans))
+    return Spans(spans, span_probabilities(lattice, spans)) if len(spans) else NO_SPANS
 
 
 def decode(reading: Reading, settings: Settings) -> Spans:

@@ -135,10 +135,10 @@ class EntityModel:
 
     def prepare(self, table: Table) -> tuple[Tokens, Ints]:
         """Return the tokens as the tagger reads them, and each one's row in the table."""
-        pos_tagger = self.pos_tagger
-        reach = max(self.tagger.extractor.reach, pos_tagger.reach if pos_tagger else 0)
-        tokens, rows = table.tokens(reach)
-        return (pos_tagger.tag(tokens) if pos_tagger and len(tokens.bounds) else tokens), rows
+        if (pos_tagger := self.pos_tagger) is None:
+            return table.tokens(self.tagger.extractor.reach)
+        tokens, rows = table.tokens(max(self.tagger.extractor.reach, pos_tagger.reach))
+        return (pos_tagger.tag(tokens) if len(tokens.bounds) else tokens), rows
 
     def linker(self, catalogue: Catalogue) -> Linker:
         """Return what finds a catalogue's names with this model's evidence."""
@@ -172,19 +172,17 @@ class EntityModel:
             lattice.scores[is_taken, 1:] = -np.inf
         reading = self._read(lattice, view, table, output)
 
-        def in_rows(found: Spans) -> Spans:
-            spans, probabilities = linking.without_matches(found) if linking else found
-            if len(spans):
-                spans[:, 0], spans[:, 1] = rows.take(spans[:, 0]), rows.take(spans[:, 1] - 1) + 1
-            if masks is None:
-                return Spans(spans, probabilities)
-            is_new = ~is_preset(table.iobs[spans[:, 0]])
-            return Spans(spans[is_new], probabilities[is_new])
-
-        ents, candidates = in_rows(decode(reading, settings)), NO_SPANS
+        ents, candidates = decode(reading, settings), NO_SPANS
         if settings.spans_key is not None:
-            candidates = in_rows(find_candidates(reading, settings.spans_threshold))
-        return Findings(ents, candidates, linking.finish(reading, rows) if linking else None)
+            candidates = find_candidates(reading, settings.spans_threshold)
+        if linking:
+            ents, candidates = linking.without_matches(ents), linking.without_matches(candidates)
+        presets = None if masks is None else is_preset(table.iobs)
+        return Findings(
+            _in_rows(ents, rows, presets),
+            _in_rows(candidates, rows, presets),
+            linking.finish(reading, rows) if linking else None,
+        )
 
     def _read(self, lattice: Lattice, view: View, table: Table, output: Output) -> Reading:
         best: Spans | None = None
@@ -235,3 +233,15 @@ class EntityModel:
             model.tagger.compact()
             if model.classifier:
                 model.classifier.tagger.compact()
+
+
+def _in_rows(found: Spans, rows: Ints, presets: Bools | None) -> Spans:
+    """Move spans from positions to the rows of a table, and leave out those that are preset."""
+    spans, probabilities = found
+    if not len(spans):
+        return found
+    spans[:, 0], spans[:, 1] = rows.take(spans[:, 0]), rows.take(spans[:, 1] - 1) + 1
+    if presets is None:
+        return found
+    is_new = ~presets[spans[:, 0]]
+    return Spans(spans[is_new], probabilities[is_new])

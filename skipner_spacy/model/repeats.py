@@ -46,7 +46,7 @@ def favour_repeats(
     cells = tokens.word_table("repeats", len(named) + _MAX_WORDS * len(spans))
     is_touched = np.zeros(len(tokens.bounds), dtype=bool)
     if not _add_bonus(
-        view["word"].codes, tokens.bounds, tokens.documents, spans, probabilities, named, person,
+        view["word"], tokens.bounds, tokens.documents, spans, probabilities, named, person,
         lattice.transitions.scheme.tags, bonus, cells, lattice.scores, is_touched,
     ):  # fmt: skip
         return first

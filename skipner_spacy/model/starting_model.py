@@ -12,6 +12,7 @@ import numpy as np
 
 from skipner_spacy.core.arrays import Floats
 from skipner_spacy.crf.scheme import PLAIN, Scheme
+from skipner_spacy.features.columns.base import Words
 from skipner_spacy.features.templates import window
 from skipner_spacy.model.entity_model import EntityModel
 from skipner_spacy.model.matching import Match, Source, sources_of
@@ -122,7 +123,8 @@ def _joined_tagger(
                 blend[-1, column] -= _unexplained(new[label]) / 2
         mixing = _mixing(blend, part.tagger.scheme, scheme)
         tagger.weights.add_weights(part.tagger.weights, mixing)
-    (rows,) = tagger.weights.find(tagger.extractor.read_types([""])[0].hashes)
+    padding, _ = tagger.extractor.read_types(Words([""]))
+    (rows,) = tagger.extractor.type_slots.look_up(padding, tagger.weights).rows
     for row, (template, _) in zip(rows, tagger.extractor.type_slots.owners, strict=True):
         for label, match in new.items() if row >= 0 and template == window("bias") else ():
             handicap = _NEAR_HANDICAP + (_FAR_HANDICAP - _NEAR_HANDICAP) * _unexplained(match)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skipner_spacy.core.arrays import Bools, Hashes, Ints
+from skipner_spacy.core.distinct import number_distinct
 from skipner_spacy.core.sequences import Strings
 from skipner_spacy.core.words import STOP, word_case
 from skipner_spacy.features.memory import Memory
@@ -38,6 +39,8 @@ class Table:
     memory: Memory | None = None
     # The speakers' labels, by the number of their doc.
     speakers: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    # As in `Tokens`, which share it.
+    words: dict[bytes, Any] = field(default_factory=dict)
 
     def take(self, rows: Ints | slice) -> "Table":
         """Return the table of some rows."""
@@ -49,12 +52,12 @@ class Table:
         orths, rows, bounds, documents = lay_out(
             self.orths, self.is_word, self.breaks, self.documents, padding
         )
-        given: Any = {name: gather(values, rows) for name, values in self.given.items()}
-        return Tokens(orths, self.strings, bounds, documents, given, self.memory), rows
+        given: Any = self.given and {name: gather(x, rows) for name, x in self.given.items()}
+        return Tokens(orths, self.strings, bounds, documents, given, self.memory, self.words), rows
 
     def spelling(self) -> Spelling:
         """Return the text and the case of each token."""
-        orths, types = np.unique(self.orths, return_inverse=True)
+        orths, types = number_distinct(self.orths)
         texts = [self.strings[orth] for orth in orths.tolist()]
         cases = np.array(list(map(word_case, texts)), dtype=np.uint8)[types]
         is_stop = (cases == STOP) | ~self.is_word

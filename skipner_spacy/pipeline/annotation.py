@@ -1,6 +1,7 @@
 """Finding the entities in docs, and writing them there."""
 
 from bisect import insort
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
@@ -12,6 +13,7 @@ from spacy.attrs import ENT_ID, ENT_IOB, ENT_KB_ID, ENT_TYPE
 from spacy.tokens import Doc, Span, SpanGroup
 
 from skipner_spacy.catalogue.entries import Entry
+from skipner_spacy.core.arrays import Hashes
 from skipner_spacy.core.conventions import IOB_BEGIN, IOB_INSIDE, IOB_OUTSIDE, IOB_UNSET, MEMORY
 from skipner_spacy.formats.extensions import extension_key
 from skipner_spacy.model.decoding import output_labels
@@ -29,7 +31,7 @@ from skipner_spacy.pipeline.values import value_label_key
 Found = tuple[int, int, str, float]
 
 
-@dataclass
+@dataclass(slots=True)
 class Prediction:
     """What was found in one doc, apart from its preset entities."""
 
@@ -42,32 +44,45 @@ class Prediction:
     entries: dict[tuple[int, int], Entry] = field(default_factory=dict)
 
 
-def predict_docs(cascade: Cascade, docs: Sequence[Doc], settings: Settings) -> list[Prediction]:
-    """Return what the model finds in each doc."""
-    predictions = [Prediction() for _ in docs]
+# What is written on a token, and its values outside all entities; and the same with `overwrite`.
+_WRITTEN = [ENT_IOB, ENT_TYPE], np.array([[IOB_OUTSIDE, 0]], np.uint64)
+_OVERWRITTEN = [ENT_IOB, ENT_TYPE, ENT_KB_ID, ENT_ID], np.array([[IOB_OUTSIDE, 0, 0, 0]], np.uint64)
+
+
+def predict_docs(
+    cascade: Cascade, docs: Sequence[Doc], settings: Settings
+) -> list[Prediction | None]:
+    """Return what the model finds in each doc, or `None` if it has no entities at all."""
     if not docs:
-        return predictions
+        return []
     if len(docs) > 1 and any(MEMORY in doc.user_data for doc in docs):
         return [predict_docs(cascade, [doc], settings)[0] for doc in docs]
     table = table_for(cascade.model, docs)
-    if keeps_presets(table, settings):
-        for number in np.unique(table.documents[is_preset(table.iobs)]):
-            predictions[number].keeps_presets = True
     ents, candidates, links = cascade.predict(table, settings)
+    has_presets = keeps_presets(table, settings)
+    if not (len(ents.rows) or len(candidates.rows) or links or has_presets):
+        return [None] * len(docs)
+    predictions: defaultdict[int, Prediction] = defaultdict(Prediction)
+    if has_presets:
+        for number in np.unique(table.documents[is_preset(table.iobs)]).tolist():
+            predictions[number].keeps_presets = True
     labels = output_labels(cascade.labels, settings)
     offsets = [0, *accumulate(map(len, docs))]
-    for spans, is_entity in ((ents, True), (candidates, False)):
-        for (start, end, label), probability in zip(*(x.tolist() for x in spans), strict=True):
+    for (rows, probabilities), is_entity in ((ents, True), (candidates, False)):
+        for (start, end, label), probability in zip(
+            rows.tolist(), probabilities.tolist(), strict=True
+        ):
             if name := labels[label]:
                 number = table.documents.item(start)
-                found = predictions[number].ents if is_entity else predictions[number].candidates
-                found.append((start - offsets[number], end - offsets[number], name, probability))
+                prediction, offset = predictions[number], offsets[number]
+                found = prediction.ents if is_entity else prediction.candidates
+                found.append((start - offset, end - offset, name, probability))
                 if is_entity and name != cascade.labels[label]:
-                    predictions[number].renamed[found[-1][:2]] = cascade.labels[label]
+                    prediction.renamed[found[-1][:2]] = cascade.labels[label]
     for link in links.found if links else ():
         number = table.documents.item(link.start)
         _add_link(predictions[number], link, offsets[number], settings)
-    return predictions
+    return [predictions.get(number) for number in range(len(docs))]
 
 
 def _add_link(prediction: Prediction, link: Link, offset: int, settings: Settings) -> None:
@@ -99,46 +114,58 @@ def explain_span(
     return cascade.explain(table, question, settings)
 
 
-def annotate(doc: Doc, prediction: Prediction, settings: Settings) -> None:
+def annotate(doc: Doc, prediction: Prediction | None, settings: Settings) -> None:
     """Write the entities, and set every token that is in none and not blocked to O."""
-    if prediction.ents and settings.split_tokens:
+    if prediction and settings.split_tokens:
         prediction = _without_marks(doc, prediction)
-    attrs = [ENT_IOB, ENT_TYPE, *([ENT_KB_ID, ENT_ID] if settings.overwrite else [])]
+    attrs, outside = _OVERWRITTEN if settings.overwrite else _WRITTEN
     if settings.overwrite and settings.confidence_attr:
         forget_confidences(doc, settings.confidence_attr)
     array: Any
-    if prediction.keeps_presets:
+    if prediction and prediction.keeps_presets:
         array = doc.to_array(attrs)
         array[~is_preset(array[:, 0]), 0] = IOB_OUTSIDE
     else:
-        array = np.zeros((len(doc), len(attrs)), dtype=np.uint64, order="F")
-        array[:, 0] = IOB_OUTSIDE
-    # Labels have to outlive a memory zone.
-    add_string: Any = doc.vocab.strings.add
-    for start, end, label, probability in prediction.ents:
-        array[start:end, 1] = add_string(label, allow_transient=False)
-        array[start:end, 0] = IOB_INSIDE
-        array[start, 0] = IOB_BEGIN
-        if settings.confidence_attr:
-            key = extension_key(settings.confidence_attr, Span(doc, start, end))
-            doc.user_data[key] = probability
+        array = outside.T.repeat(len(doc), 1).T
+    if prediction:
+        _add_entities(doc, prediction, settings.confidence_attr, array)
     doc.from_array(attrs, array)
+    if prediction:
+        _add_details(doc, prediction)
+    if settings.spans_key is not None:
+        candidates = prediction.candidates if prediction else []
+        doc.spans[settings.spans_key] = SpanGroup(
+            doc,
+            name=settings.spans_key,
+            spans=[
+                Span(doc, start, end, _label(doc, label)) for start, end, label, _ in candidates
+            ],
+            attrs={"scores": np.array([found[3] for found in candidates], np.float32)},
+        )
+
+
+def _add_entities(doc: Doc, prediction: Prediction, attr: str | None, array: Hashes) -> None:
+    for start, end, label, probability in prediction.ents:
+        array[start, 0], array[start, 1] = IOB_BEGIN, _label(doc, label)
+        if end - start > 1:
+            array[start + 1 : end, 0], array[start + 1 : end, 1] = IOB_INSIDE, array[start, 1]
+        if attr:
+            doc.user_data[extension_key(attr, Span(doc, start, end))] = probability
+
+
+def _add_details(doc: Doc, prediction: Prediction) -> None:
     for (start, end), entry in prediction.entries.items():
         for i in range(start, end):
             doc[i].ent_kb_id_ = entry.id or entry.name
         doc.user_data[extension_key("catalogue_name", Span(doc, start, end))] = entry.name
     for (start, end), label in prediction.renamed.items():
         doc.user_data[value_label_key(doc[start:end])] = label
-    if settings.spans_key is not None:
-        doc.spans[settings.spans_key] = SpanGroup(
-            doc,
-            name=settings.spans_key,
-            spans=[
-                Span(doc, start, end, add_string(label, allow_transient=False))
-                for start, end, label, _ in prediction.candidates
-            ],
-            attrs={"scores": np.array([found[3] for found in prediction.candidates], np.float32)},
-        )
+
+
+def _label(doc: Doc, label: str) -> int:
+    """Labels have to outlive a memory zone."""
+    strings: Any = doc.vocab.strings
+    return strings.add(label, allow_transient=False)  # type: ignore[no-any-return]
 
 
 def _without_marks(doc: Doc, prediction: Prediction) -> Prediction:

@@ -107,7 +107,11 @@ class SkipNerCRF(Pipe):
     @property
     def cascade(self) -> Cascade:
         """The model as it finds the label set and the catalogue's names."""
-        model, label_set, catalogue = self.entity_model, self.settings.label_set, self.catalogue
+        return self._cascade_for(self.settings)
+
+    def _cascade_for(self, settings: Settings) -> Cascade:
+        model, label_set = self._learner.model, settings.label_set
+        catalogue = self.catalogue if settings.catalogue else None
         # Training adds labels to a model in place.
         key = model, len(model.labels), label_set, catalogue
         if self._cascade is None or self._cascade[0] != key:
@@ -143,7 +147,8 @@ class SkipNerCRF(Pipe):
 
     def __call__(self, doc: Doc) -> Doc:
         """Set the doc's entities."""
-        self.set_annotations([doc], self.predict([doc]))
+        (prediction,) = self.predict([doc])
+        annotate(doc, prediction, self._checked[1])
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
@@ -156,11 +161,14 @@ class SkipNerCRF(Pipe):
             else:
                 yield from docs
 
-    def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
+    def predict(self, docs: Sequence[Doc]) -> list[Prediction | None]:
         """Return what is found in each doc, and leave the docs as they are."""
-        return predict_docs(self.cascade, docs, self.settings)
+        settings = self.settings
+        return predict_docs(self._cascade_for(settings), docs, settings)
 
-    def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Prediction]) -> None:
+    def set_annotations(
+        self, docs: Sequence[Doc], predictions: Sequence[Prediction | None]
+    ) -> None:
         """Write what `predict` found on the docs."""
         settings = self.settings
         for doc, prediction in zip(docs, predictions, strict=True):

@@ -17,7 +17,8 @@ def split_edges(doc: Doc, edges: list[tuple[int, int]]) -> dict[int, tuple[int, 
     """
     pieces = {}
     for start, end in edges:
-        first, last = doc[start].text, doc[end - 1].text
+        first = doc[start].text
+        last = doc[end - 1].text if end - start > 1 else first
         if first[0] == "@" or last[-1] in "-.":
             for i, text in ((start, first), (end - 1, last)):
                 if (match := _MARKED.fullmatch(text)) and match[2] != text:

@@ -8,9 +8,10 @@ import numpy as np
 from spacy.attrs import ENT_IOB, ENT_TYPE, IS_SPACE, ORTH, SENT_START
 from spacy.tokens import Doc
 
-from skipner_spacy.core.arrays import Hashes
+from skipner_spacy.core.arrays import Bools, Hashes, Ints
 from skipner_spacy.core.conventions import MEMORY, SPEAKERS
-from skipner_spacy.core.sequences import find_breaks
+from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.sequences import find_blank_lines
 from skipner_spacy.model.entity_model import EntityModel
 from skipner_spacy.model.table import Table
 from skipner_spacy.pipeline.upstream import read_pos, read_upstream
@@ -20,25 +21,54 @@ _ATTRS = [ORTH, IS_SPACE, SENT_START, ENT_IOB, ENT_TYPE]
 
 def docs_to_table(docs: Sequence[Doc], given: Mapping[str, Hashes] | None = None) -> Table:
     """Return the docs' tokens, with further columns by name. Each doc starts a sequence."""
-    values = np.concatenate([doc.to_array(_ATTRS) for doc in docs]).T.copy()
-    orths, spaces, sentence_starts, iobs, ent_types = values
-    stores: list[Any] = list({id(doc.vocab): doc.vocab.strings for doc in docs}.values())
-    strings = stores[0] if len(stores) == 1 else ChainMap(*stores)
-    documents = np.arange(len(docs)).repeat([len(doc) for doc in docs])
-    is_space = spaces.astype(bool)
-    breaks = find_breaks(orths, is_space, sentence_starts, strings)
-    if len(docs) > 1:
-        breaks[1:] |= documents[1:] != documents[:-1]
+    arrays, lengths, speakers = [], [], {}
+    strings: Any = docs[0].vocab.strings
+    for number, doc in enumerate(docs):
+        arrays.append(array := doc.to_array(_ATTRS))
+        lengths.append(len(array))
+        if doc.user_data.get(SPEAKERS):
+            speakers[number] = doc.user_data[SPEAKERS]
+        if doc.vocab.strings is not strings and not isinstance(strings, ChainMap):
+            strings = _all_strings(docs)
+    values = np.concatenate(arrays) if len(docs) > 1 else arrays[0]
+    columns, flags = np.empty((3, len(values)), np.uint64), np.empty((2, len(values)), bool)
+    documents = np.empty(len(values), np.int64)
+    has_spaces = _split(values, np.array(lengths), columns, flags, documents)
+    orths, is_word, breaks = columns[0], flags[0], flags[1]
+    if has_spaces:
+        breaks[find_blank_lines(orths, ~is_word, strings)] = True
     memory = docs[0].user_data.get(MEMORY) if len(docs) == 1 else None
-    speakers = {i: names for i, doc in enumerate(docs) if (names := doc.user_data.get(SPEAKERS))}
     return Table(
-        orths, ~is_space, breaks, documents, iobs, ent_types, given or {}, strings, memory, speakers
-    )
+        orths, is_word, breaks, documents, columns[1], columns[2], given or {}, strings, memory,
+        speakers,
+    )  # fmt: skip
+
+
+def _all_strings(docs: Sequence[Doc]) -> ChainMap[Any, Any]:
+    stores: dict[int, Any] = {id(doc.vocab): doc.vocab.strings for doc in docs}
+    return ChainMap(*stores.values())
+
+
+@kernel
+def _split(values: Hashes, lengths: Ints, columns: Hashes, flags: Bools, documents: Ints) -> bool:
+    """Sort the rows of `_ATTRS` into columns. Returns whether any token is whitespace."""
+    start, has_spaces = 0, False
+    for document in range(len(lengths)):
+        for i in range(start, start + lengths[document]):
+            columns[0, i], columns[1, i], columns[2, i] = values[i, 0], values[i, 3], values[i, 4]
+            flags[0, i], flags[1, i] = not values[i, 1], values[i, 2] == 1 or i == start > 0
+            documents[i] = document
+            has_spaces |= values[i, 1] != 0
+        start += lengths[document]
+    return has_spaces
 
 
 def table_for(model: EntityModel, docs: Sequence[Doc]) -> Table:
     """Return the docs' tokens, with the annotations of earlier components that a model reads."""
-    given = read_upstream(docs, model.resources.upstream)
+    resources = model.resources
+    if not (resources.upstream or resources.has_pos):
+        return docs_to_table(docs)
+    given = read_upstream(docs, resources.upstream)
     table = docs_to_table(docs, given | read_pos(docs) if model.reads_upstream_pos else given)
     if model.reads_upstream_pos and table.is_word.any() and not table.given["pos"].any():
         raise ValueError(

@@ -26,12 +26,12 @@ def view_of(*docs):
 
 def codes(*docs):
     view, places = view_of(*docs)
-    return np.column_stack([view[name].codes[places] for name in NAMES]).tolist()
+    return np.column_stack([view[name][places] for name in NAMES]).tolist()
 
 
 def at_last_word(text, name):
     view, places = view_of(NLP(text.replace(" // ", BREAK)))
-    return view.describe(name, places[-1]) if view[name].codes[places[-1]] else None
+    return view.describe(name, places[-1]) if view[name][places[-1]] else None
 
 
 @pytest.mark.parametrize(
@@ -83,6 +83,6 @@ def test_every_attribute_can_be_described():
         NLP(f"my email address and card{BREAK}is 4111 1111, or a 12, ann dot lee")
     )
     for name in NAMES:
-        described = [view.describe(name, i) for i in places if view[name].codes[i]]
+        described = [view.describe(name, i) for i in places if view[name][i]]
         assert described
         assert all(described)

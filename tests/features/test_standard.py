@@ -38,5 +38,5 @@ def test_what_only_looks_like_an_ending_stays(word):
 )
 def test_a_word_has_its_flags(text, flags):
     column = STANDARD["flags"]
-    slots = column.read(Words([text])).codes[0].nonzero()[0]
+    slots = column.read(Words([text]))[0].nonzero()[0]
     assert [column.describe(text, slot) for slot in slots] == [f"word {flag}" for flag in flags]

@@ -55,9 +55,10 @@ def test_different_words_keep_different_keys():
 @pytest.mark.parametrize("key", SPELLINGS)
 def test_each_spelling_starts_with_the_same_vector(key, tokenisations, lexicon):
     column = Resources({"lexicon": lexicon}).columns()["lexicon.vector"]
-    cells = Words([key, *(words[0] for words in tokenisations[key])])[column]
-    assert cells.codes.all()
-    assert (cells.values == cells.values[0]).all()
+    words = Words([key, *(words[0] for words in tokenisations[key])])
+    values = column.read_values(words)
+    assert all(column.read(words))
+    assert (values == values[0]).all()
 
 
 @pytest.mark.parametrize("key", SPELLINGS)
@@ -65,5 +66,5 @@ def test_a_phrase_in_any_spelling_matches_every_other(key, tokenisations):
     for listed, words in itertools.product(SPELLINGS[key], tokenisations[key]):
         phrases = Phrases.from_names("ORG", [f"big {listed} club"])
         keys = map(word_key, ["a", "Big", *words, "club", "here"])
-        tags = phrases.read(hash_pieces(list(keys))).tags[0]
+        tags = phrases.read(hash_pieces(list(keys))).tags[:, 0]
         assert tags.tolist() == [0, 1, *[2] * len(words), 3, 0], (listed, words)

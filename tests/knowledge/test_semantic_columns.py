@@ -27,7 +27,7 @@ def read(wordnet, tagged):
         tokens, _ = model.prepare(table_for(model, docs))
         view, _, _ = model.tagger.extractor.read(tokens)
         places = tokens.orths.nonzero()[0]
-        return [view.describe(column, i) if view[column].codes[i] else None for i in places]
+        return [view.describe(column, i) if view[column][i] else None for i in places]
 
     return describe
 

@@ -1,4 +1,7 @@
-"""The two kinds of column, and what they read from."""
+"""The two kinds of column, and what they read from.
+
+A column gives each item a *code*: a 64-bit number, which is 0 where the item has no attribute.
+"""
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
@@ -11,87 +14,109 @@ from skipner_spacy.features.tokens import Tokens
 Result = TypeVar("Result")
 
 
-class Cells(NamedTuple):
-    """A column's content: [n_items], or [n_items, n_slots] for a column with several slots."""
-
-    codes: Hashes  # 0 where the item has no attribute; [n_items, 1] holds for all slots
-    values: Floats | None = None  # 1 if not given
-
-
-class _Memo:
-    """Lets several columns share one piece of work."""
-
-    def __init__(self) -> None:
-        self._results: dict[Hashable, Any] = {}
-
-    def once(self, key: Hashable, compute: Callable[..., Result], *arguments: Any) -> Result:
-        """Return `compute(*arguments)`, which is called only the first time for a key."""
-        result: Result | None = self._results.get(key)
-        if result is None:
-            result = self._results[key] = compute(*arguments)
-        return result
-
-
-class Words(_Memo):
+class Words:
     """Distinct token texts. Padding has the empty text."""
 
     def __init__(self, texts: list[str]) -> None:
-        super().__init__()
         self.texts = texts
         self.keys = list(map(word_key, texts))
+        self._results: dict[Hashable, Any] = {}
 
-    def __getitem__(self, column: "WordColumn") -> Cells:
-        return self.once(column.read, column.read, self)
+    def once(self, read: Callable[["Words"], Result], key: Hashable = None) -> Result:
+        """Return `read(self)`. Columns and taggers that have the same function or key share it."""
+        result: Result | None = self._results.get(key or read)
+        if result is None:
+            result = self._results[key or read] = read(self)
+        return result
 
 
 @dataclass(frozen=True)
 class WordColumn:
     """A column that depends on the token's text alone, and so is read once for each word type."""
 
-    read: Callable[[Words], Cells]
+    # Gives a list with each word's code or, if each slot has its own, an array [n_words, n_slots].
+    read: Callable[[Words], list[int] | Hashes]
     # Says in words what the column holds for a text, in a slot: `word = "to"`.
     describe: Callable[[str, int], str]
     n_slots: int = 1
+    # Gives real values, [n_words, n_slots]. One code then holds for all of a word's slots.
+    read_values: Callable[[Words], Floats] | None = None
+
+    @property
+    def n_codes(self) -> int:
+        """How many codes a word has."""
+        return 1 if self.read_values else self.n_slots
+
+
+@dataclass(frozen=True)
+class Reader:
+    """One pass over some tokens, which gives the codes of one or more columns."""
+
+    # Fills in zeros, [n_rows, n_positions]. It may return values, [n_positions, n_valued].
+    read: Callable[["View", Hashes], Floats | None]
+    n_rows: int = 1
+    # The columns that `read` looks at.
+    needs: tuple[str, ...] = ()
+    # How many of the rows, from the first, have real values. The others have 1.
+    n_valued: int = 0
 
 
 @dataclass(frozen=True)
 class TokenColumn:
     """A column that depends on the token's context, up to its whole document."""
 
-    read: Callable[["View"], Cells]
+    reader: Reader
     # Says in words what the column holds at a position.
     describe: Callable[["View", int], str]
-    # The columns that `read` looks at.
-    needs: tuple[str, ...] = ()
+    row: int = 0  # among those of its reader
 
 
 Columns = Mapping[str, WordColumn | TokenColumn]
 
 
-class View(_Memo):
-    """Tokens, with their columns by name."""
+class TypeCodes(NamedTuple):
+    """The codes that tokens take from their word types."""
+
+    rows: Hashes  # [n_columns, n_types], for the columns with one code
+    tables: dict[str, Hashes]  # [n_types, n_codes], for the others
+
+
+class View:
+    """Tokens with their columns. `view[name]` is [n_positions], or [n_positions, n_codes]."""
 
     def __init__(
-        self, tokens: Tokens, columns: Columns, types: Ints, type_codes: Mapping[str, Hashes]
+        self,
+        tokens: Tokens,
+        types: Ints,
+        codes: Hashes,
+        tables: Mapping[str, Hashes],
+        places: Mapping[str, int],
+        columns: Columns,
     ) -> None:
-        super().__init__()
         self.tokens = tokens
         self.types = types
+        # A row for each column with one code, at its place.
+        self.codes = codes
+        self._tables = tables
+        self._places = places
         self._columns = columns
-        self._type_codes = type_codes
+        self._results: dict[Hashable, Any] = {}
 
-    def __getitem__(self, name: str) -> Cells:
-        cells: Cells | None = self._results.get(name)
-        if cells is None:
-            column = self._columns[name]
-            cells = self._results[name] = (
-                column.read(self)
-                if isinstance(column, TokenColumn)
-                else Cells(self._type_codes[name].take(self.types, axis=0))
-            )
-        return cells
+    def __getitem__(self, name: str) -> Hashes:
+        if name in self._places:
+            row: Hashes = self.codes[self._places[name]]
+            return row
+        return self._tables[name].take(self.types, 0)
+
+    def once(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        """Return `compute()`, which is called only the first time for a key."""
+        if key not in self._results:
+            self._results[key] = compute()
+        result: Result = self._results[key]
+        return result
 
     def describe(self, name: str, position: int, slot: int = 0) -> str:
+        """Say in words what a column holds at a position."""
         column = self._columns[name]
         if isinstance(column, TokenColumn):
             return column.describe(self, position)

@@ -5,12 +5,22 @@ So a token's `case` holds its own case only where its sequence shows that case i
 other tokens, in lower case or in capitals, have one and the same value.
 """
 
+from typing import Any
+
 import numpy as np
 
 from skipner_spacy.core.arrays import Bools, Hashes, Ints
 from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.lanes import get, put
 from skipner_spacy.core.words import CASE_NAMES, LOWER, MARK, MIXED, STOP, TITLE, UPPER, word_case
-from skipner_spacy.features.columns.base import Cells, Columns, TokenColumn, View, WordColumn, Words
+from skipner_spacy.features.columns.base import (
+    Columns,
+    Reader,
+    TokenColumn,
+    View,
+    WordColumn,
+    Words,
+)
 from skipner_spacy.features.columns.mentions import find_larger
 from skipner_spacy.features.tokens import Tokens
 
@@ -21,6 +31,8 @@ _INITIAL = 8  # any word would be capitalised here
 _AMONG_CAPITALS = 16  # another word of the sequence is capitalised by choice
 _CASED_DOCUMENT = 32
 _PLAIN_BITS = _PADDING | _INITIAL | _CASE_BITS
+# A document's counts. The first three tell Title Case, and the others whether it is cased.
+_N_LOWER, _N_TITLES, _N_FUNCTION_WORDS, _N_CAPITALS, _N_TOKENS = range(_N_TOTALS := 5)
 # A document is cased if at least this share of its words are capitalised by choice.
 _MIN_CAPITALS = 0.005
 # A list of names has many capitals too. Only in Title Case is such a share of them on these words.
@@ -32,17 +44,11 @@ _FUNCTION_WORDS = frozenset(
 )
 
 
-def case_codes(tokens: Tokens, cases: Hashes, are_function_words: Hashes | None = None) -> Hashes:
-    """Return the columns `case` and `plain_case` and the writer's choices, as three rows.
-
-    `cases` has each token's `word_case`. Given the function words, Title Case counts as lower case.
-    """
-    codes = np.empty((3, len(cases)), dtype=np.uint64)
-    counts = np.zeros((len(tokens.bounds), MIXED + 1), dtype=np.int64)
-    totals, bounds, documents = tokens.by_document("case", 5), tokens.bounds, tokens.documents
-    if are_function_words is not None:
-        _lower_titles(cases, are_function_words, bounds, documents, totals)
-    _case_codes(cases, bounds, documents, counts, totals, _CHOICES, codes)
+def case_codes(tokens: Tokens, cases: Hashes) -> Hashes:
+    """Return the columns `case`, `plain_case` and `case_choice`, given each token's `word_case`."""
+    codes = np.zeros((3, len(cases)), np.uint64)
+    totals = tokens.by_document("case", _N_TOTALS)
+    _mark_cases(cases, cases[:0], tokens.bounds, tokens.documents, totals, _CHOICES, codes)
     return codes
 
 
@@ -59,75 +65,82 @@ def is_cased(codes: Hashes) -> Bools:
 
 
 @kernel
-def _case_codes(
+def _mark_cases(
     cases: Hashes,
+    are_function_words: Hashes,
     bounds: Ints,
     documents: Ints,
-    counts: Ints,
     totals: Ints,
     choices: Ints,
     codes: Hashes,
 ) -> None:
-    """`counts[s]` counts a sequence's tokens by case, and at 0 its chosen capitals."""
+    """Three passes: lower Title Case, count each document's capitals, and write the codes.
+
+    Title Case is left as it is if `are_function_words` is empty.
+    """
+    for s in range(len(bounds) if len(are_function_words) else 0):
+        n_lower = n_titles = n_function_words = 0
+        for i in range(bounds[s, 0], bounds[s, 1]):
+            is_title = (get(cases, i) == TITLE) & (get(cases, i - 1) != STOP)
+            n_lower += get(cases, i) == LOWER
+            n_titles += is_title
+            n_function_words += is_title & (get(are_function_words, i) != 0)
+        total = totals[documents[s]]
+        total[_N_LOWER] += n_lower
+        total[_N_TITLES] += n_titles
+        total[_N_FUNCTION_WORDS] += n_function_words
     for i in range(len(cases)):
-        codes[0, i], codes[1, i], codes[2, i] = _PADDING, _PADDING, 0
+        put(codes, i, _PADDING)
+        put(codes, len(cases) + i, _PADDING)
     for s in range(len(bounds)):
+        total = totals[documents[s]]
+        is_title_case = 2 * total[_N_LOWER] < total[_N_TITLES] and (
+            total[_N_FUNCTION_WORDS] > _MIN_FUNCTION_WORDS * total[_N_TITLES]
+        )
+        seen: Any = 0  # a bit for each case
+        n_capitals: Any = 0
         for i in range(bounds[s, 0], bounds[s, 1]):
-            counts[s, cases[i]] += 1
-            counts[s, 0] += cases[i] >= TITLE and cases[i - 1] != STOP
-        if counts[s, LOWER] + counts[s, TITLE] > 0:
-            totals[documents[s], 0] += counts[s, 0]
-            totals[documents[s], 1] += bounds[s, 1] - bounds[s, 0]
+            if is_title_case and get(cases, i) > LOWER:
+                put(cases, i, LOWER)
+            seen |= 1 << np.int64(get(cases, i))
+            n_capitals += (get(cases, i) >= TITLE) & (get(cases, i - 1) != STOP)
+        if seen & (1 << LOWER | 1 << TITLE):
+            total[_N_CAPITALS] += n_capitals
+            total[_N_TOKENS] += bounds[s, 1] - bounds[s, 0]
+        # The last pass finds these where the sequence's own codes will go.
+        put(codes, bounds[s, 0], seen)
+        put(codes, len(cases) + bounds[s, 0], n_capitals)
     for s in range(len(bounds)):
-        in_cased = totals[documents[s], 0] > _MIN_CAPITALS * totals[documents[s], 1]
-        n_titles = counts[s, TITLE] + counts[s, MIXED]
-        if counts[s, LOWER] == 0:
-            shows_case = n_titles > 0
-        else:
-            is_punctuated = counts[s, STOP] + counts[s, MARK] > 0
-            shows_case = n_titles + counts[s, UPPER] > 0 or (in_cased and is_punctuated)
-        for i in range(bounds[s, 0], bounds[s, 1]):
-            is_initial = cases[i - 1] == STOP
-            n_others = counts[s, 0] - (cases[i] >= TITLE and not is_initial)
-            flags = _INITIAL * is_initial + _AMONG_CAPITALS * (n_others > 0)
-            code = (
-                np.int64(cases[i]) + flags + _CASED_DOCUMENT * in_cased if shows_case else _UNCASED
-            )
-            codes[0, i], codes[1, i], codes[2, i] = code, code & _PLAIN_BITS, choices[code]
+        start, total = bounds[s, 0], totals[documents[s]]
+        seen, n_capitals = np.int64(get(codes, start)), np.int64(get(codes, len(cases) + start))
+        in_cased = total[_N_CAPITALS] > _MIN_CAPITALS * total[_N_TOKENS]
+        signs = 1 << TITLE | 1 << MIXED
+        if seen & 1 << LOWER:
+            signs |= 1 << UPPER | (1 << STOP | 1 << MARK) * in_cased
+        for i in range(start, bounds[s, 1]):
+            case, is_initial = np.int64(get(cases, i)), get(cases, i - 1) == STOP
+            has_others = n_capitals > ((case >= TITLE) & (not is_initial))
+            flags = _INITIAL * is_initial + _AMONG_CAPITALS * has_others
+            code = case + flags + _CASED_DOCUMENT * in_cased if seen & signs else _UNCASED
+            put(codes, i, code)
+            put(codes, len(cases) + i, code & _PLAIN_BITS)
+            put(codes, 2 * len(cases) + i, get(choices, code))
 
 
-def _read_word_cases(words: Words) -> Cells:
-    return Cells(np.fromiter(map(word_case, words.texts), dtype=np.uint64))
+def _read_word_cases(words: Words) -> list[int]:
+    return list(map(word_case, words.texts))
 
 
 def _describe_case(view: View, position: int) -> str:
-    code = int(view["case"].codes[position])
+    code = int(view["case"][position])
     if code >= _PADDING:
         return "edge of the utterance" if code == _PADDING else "word is in text without case"
     case = CASE_NAMES.get(code & _CASE_BITS, "without case")
     return f"word is {case}" + (" at the start of a sentence" if code & _INITIAL else "")
 
 
-def _read_function_words(words: Words) -> Cells:
-    return Cells(np.fromiter(map(_FUNCTION_WORDS.__contains__, words.keys), dtype=np.uint64))
-
-
-@kernel
-def _lower_titles(
-    cases: Hashes, are_function_words: Hashes, bounds: Ints, documents: Ints, totals: Ints
-) -> None:
-    """From column 2, `totals` counts lower-case words, capitalised ones and such function words."""
-    for s in range(len(bounds)):
-        for i in range(bounds[s, 0], bounds[s, 1]):
-            totals[documents[s], 2] += cases[i] == LOWER
-            if cases[i] == TITLE and cases[i - 1] != STOP:
-                totals[documents[s], 3] += 1
-                totals[documents[s], 4] += are_function_words[i] != 0
-    for s in range(len(bounds)):
-        n_lower, n_titles = totals[documents[s], 2], totals[documents[s], 3]
-        if 2 * n_lower < n_titles and totals[documents[s], 4] > _MIN_FUNCTION_WORDS * n_titles:
-            for i in range(bounds[s, 0], bounds[s, 1]):
-                cases[i] = min(cases[i], np.uint64(LOWER))
+def _read_function_words(words: Words) -> list[int]:
+    return list(map(_FUNCTION_WORDS.__contains__, words.keys))
 
 
 # For each code of `case`: 1 if the writer chose lower case, 2 if capitals, and 0 without a choice.
@@ -135,35 +148,35 @@ _CHOICES = np.digitize(chosen_cases(np.arange(_UNCASED + 1, dtype=np.uint64)), [
 
 
 def _describe_case_elsewhere(view: View, position: int) -> str:
-    case = LOWER if view["case_elsewhere"].codes[position] == 1 else TITLE
+    case = LOWER if view["case_elsewhere"][position] == 1 else TITLE
     return f"word is {CASE_NAMES[case]} elsewhere in the text"
+
+
+def _read_elsewhere(view: View, codes: Hashes) -> None:
+    """For words whose own case says nothing: 1 if the doc has them in lower case, 2 if not."""
+    find_larger(view, "case_elsewhere", view["case_choice"], codes[0])
 
 
 def case_columns(*, lowers_title_case: bool) -> Columns:
     """Return the columns of case."""
 
-    def read(view: View) -> tuple[Cells, ...]:
-        tokens = view.tokens
-        are_function_words = view["function_word"].codes if lowers_title_case else None
-        codes = case_codes(tokens, view["word_case"].codes, are_function_words)
-        return Cells(codes[0]), Cells(codes[1]), Cells(codes[2])
+    def read(view: View, codes: Hashes) -> None:
+        tokens, cases = view.tokens, view["word_case"]
+        _mark_cases(
+            cases, view["function_word"] if lowers_title_case else cases[:0], tokens.bounds,
+            tokens.documents, tokens.by_document("case", _N_TOTALS), _CHOICES, codes,
+        )  # fmt: skip
 
-    def read_elsewhere(view: View) -> Cells:
-        """For words whose own case says nothing: 1 if the doc has them in lower case, 2 if not."""
-        tokens, choices = view.tokens, view.once(read, read, view)[2].codes
-        larger = np.zeros(len(choices), dtype=np.uint64)
-        if (n_choices := int(np.count_nonzero(choices))) or tokens.memory:
-            cells = tokens.word_table("case_elsewhere", n_choices)
-            find_larger(view["word"].codes, tokens.bounds, tokens.documents, choices, cells, larger)
-        return Cells(larger)
-
-    needs = ("word_case", "function_word") if lowers_title_case else ("word_case",)
+    reader = Reader(
+        read, 3, ("word_case", "function_word") if lowers_title_case else ("word_case",)
+    )
+    elsewhere = Reader(_read_elsewhere, needs=("case_choice", "word"))
     return {
         "word_case": WordColumn(_read_word_cases, lambda text, _: text),
         "function_word": WordColumn(_read_function_words, lambda text, _: text),
-        "case": TokenColumn(lambda view: view.once(read, read, view)[0], _describe_case, needs),
-        "plain_case": TokenColumn(
-            lambda view: view.once(read, read, view)[1], _describe_case, needs
-        ),
-        "case_elsewhere": TokenColumn(read_elsewhere, _describe_case_elsewhere, (*needs, "word")),
+        **{
+            name: TokenColumn(reader, _describe_case, row)
+            for row, name in enumerate(["case", "plain_case", "case_choice"])
+        },
+        "case_elsewhere": TokenColumn(elsewhere, _describe_case_elsewhere),
     }

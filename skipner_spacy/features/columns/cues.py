@@ -11,9 +11,16 @@ from collections.abc import Callable
 import numpy as np
 
 from skipner_spacy.core.arrays import Hashes, Ints
-from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.jit import inner_kernel, kernel
 from skipner_spacy.core.words import word_key
-from skipner_spacy.features.columns.base import Cells, Columns, TokenColumn, View, WordColumn, Words
+from skipner_spacy.features.columns.base import (
+    Columns,
+    Reader,
+    TokenColumn,
+    View,
+    WordColumn,
+    Words,
+)
 from skipner_spacy.features.columns.runs import ONE_LETTER, ROLE
 from skipner_spacy.spoken.signs import PAUSE, WORD
 
@@ -84,20 +91,17 @@ def _topic(key: str) -> int:
     return _CUES.get(key) or (_NUMBERS["a domain"] if _DOMAIN.fullmatch(key) else 0)
 
 
-def _read_topics(words: Words) -> Cells:
-    codes = [_topic(key) + _N_TOPICS * (key in _HEADS) for key in words.keys]
-    return Cells(np.array(codes, dtype=np.uint64))
+def _read_topics(words: Words) -> list[int]:
+    return [_topic(key) + _N_TOPICS * (key in _HEADS) for key in words.keys]
 
 
-def _follow(view: View) -> Hashes:
+def _follow(view: View, codes: Hashes) -> None:
     tokens = view.tokens
-    codes = np.zeros((_RUN_BEFORE + 1, len(tokens)), dtype=np.uint64)
-    topics, signs, sizes, words = (view[name].codes.view(np.int64) for name in _NEEDS)
+    topics, signs, sizes, words = (view[name].view(np.int64) for name in _READER.needs)
     states = tokens.by_document("cues", 2 * _EARLIER - _LATEST)
     _follow_cues(
         topics, signs, sizes, words, tokens.bounds, tokens.documents, states, codes.view(np.int64)
     )
-    return codes
 
 
 @kernel
@@ -139,12 +143,12 @@ def _follow_cues(
                 topic, distance = topics[i] % _N_TOPICS, 0
 
 
-@kernel
+@inner_kernel
 def _is_word(role: int, size: int) -> bool:
     return role != PAUSE and size in (0, ONE_LETTER)
 
 
-@kernel
+@inner_kernel
 def _note_cue(state: Ints, topic: int, topic_before: int, word: int) -> None:
     """A topic above `_N_TOPICS` is that of a head, or of a cue that a head has completed."""
     if topic > _N_TOPICS and topic_before:
@@ -158,7 +162,7 @@ def _note_cue(state: Ints, topic: int, topic_before: int, word: int) -> None:
         state[_LATEST + _WORDS_AT + k] = state[_N_WORDS + k]
 
 
-@kernel
+@inner_kernel
 def _write_cues(state: Ints, i: int, codes: Ints) -> None:
     for cue in (_LATEST, _EARLIER):
         topic, n_words = state[cue + _TOPIC], state[_N_WORDS] - state[cue + _WORDS_AT]
@@ -181,36 +185,33 @@ def _topic_name(code: int) -> str:
     return list(_TOPICS)[code % _N_TOPICS - 1]
 
 
-def _column(row: int, describe: Callable[[Hashes], str]) -> TokenColumn:
-    """`describe` gets the codes of all these columns at one position."""
-    return TokenColumn(
-        lambda view: Cells(view.once("cues", _follow, view)[row]),
-        lambda view, position: describe(view.once("cues", _follow, view)[:, position]),
-        _NEEDS,
-    )
+def _about(title: str = "the talk is about {}", name: str = "cue") -> Callable[[View, int], str]:
+    return lambda view, position: title.format(_topic_name(int(view[name][position])))
 
 
-def _about(row: int, title: str = "the talk is about {}") -> Callable[[Hashes], str]:
-    return lambda codes: title.format(_topic_name(int(codes[row])))
-
-
-def _describe_turn(codes: Hashes) -> str:
-    n_rare = _LENGTHS.searchsorted((int(codes[_TURN]) - 1) // 4)
+def _describe_turn(view: View, position: int) -> str:
+    n_rare = _LENGTHS.searchsorted((int(view["turn"][position]) - 1) // 4)
     return f"the utterance has about {n_rare} words that are not common or dictated"
 
 
-_NEEDS = ("cue_word", "signs", "run_size", "word")
+_READER = Reader(_follow, _RUN_BEFORE + 1, ("cue_word", "signs", "run_size", "word"))
 
 CUES: Columns = {
     "cue_word": WordColumn(
         _read_topics, lambda text, _: f"word is about {_topic_name(_topic(word_key(text)))}"
     ),
-    "cue": _column(_CUE, _about(_CUE)),
-    "cue_place": _column(_CUE_PLACE, _about(_CUE)),
-    "near_cue": _column(_NEAR_CUE, _about(_CUE)),
-    "near_cue_word": _column(_NEAR_WORD, _about(_CUE, "the last word about {}")),
-    "other_cue": _column(_OTHER_CUE, _about(_OTHER_CUE, "the talk before was about {}")),
-    "cue_ahead": _column(_CUE_AHEAD, _about(_CUE_AHEAD, "the next words are about {}")),
-    "turn": _column(_TURN, _describe_turn),
-    "run_before": _column(_RUN_BEFORE, lambda _: "something was dictated just before"),
+    "cue": TokenColumn(_READER, _about(), _CUE),
+    "cue_place": TokenColumn(_READER, _about(), _CUE_PLACE),
+    "near_cue": TokenColumn(_READER, _about(), _NEAR_CUE),
+    "near_cue_word": TokenColumn(_READER, _about("the last word about {}"), _NEAR_WORD),
+    "other_cue": TokenColumn(
+        _READER, _about("the talk before was about {}", "other_cue"), _OTHER_CUE
+    ),
+    "cue_ahead": TokenColumn(
+        _READER, _about("the next words are about {}", "cue_ahead"), _CUE_AHEAD
+    ),
+    "turn": TokenColumn(_READER, _describe_turn, _TURN),
+    "run_before": TokenColumn(
+        _READER, lambda *_: "something was dictated just before", _RUN_BEFORE
+    ),
 }

@@ -9,7 +9,7 @@ import numpy as np
 from skipner_spacy.core.arrays import Floats, Hashes, Ints
 from skipner_spacy.core.tags import ROLE_VERBS, decode_tag
 from skipner_spacy.core.words import CASE_NAMES, word_key
-from skipner_spacy.features.columns.base import Cells, Columns, WordColumn, Words
+from skipner_spacy.features.columns.base import Columns, WordColumn, Words
 from skipner_spacy.lexicon.lexicon import Lexicon
 
 # Shares are square roots, of 255: these are at 1%, 4%, 10%, 25%, 50%, 75% and 90%.
@@ -23,21 +23,19 @@ class _LexiconColumns:
         self.lexicon = lexicon
 
     def rows(self, words: Words) -> Ints:
-        return words.once(self, self.lexicon.find, words.keys)
+        return words.once(self._find, self.lexicon)
+
+    def _find(self, words: Words) -> Ints:
+        return self.lexicon.find(words.keys)
 
     def row(self, text: str) -> int:
         return int(self.lexicon.find([word_key(text)])[0])
 
-    def known(self, words: Words) -> Hashes:
-        """Return 1 for the words in the lexicon and 0 for the others, [n_words, 1]."""
-        return words.once(
-            (self, "known"), lambda: (self.rows(words) >= 0)[:, None].astype(np.uint64)
-        )
+    def known(self, words: Words) -> list[int]:
+        """Return 1 for the words in the lexicon and 0 for the others."""
+        return [row >= 0 for row in self.rows(words).tolist()]
 
-    def reals(self, words: Words, values: Floats) -> Cells:
-        return Cells(self.known(words), values)
-
-    def steps(self, of_rows: Callable[[], Ints]) -> Callable[[Words], Cells]:
+    def steps(self, of_rows: Callable[[], Ints]) -> Callable[[Words], list[int]]:
         """Return the reader of a column that has a small number from 0 for each of the rows."""
 
         @functools.cache
@@ -45,14 +43,17 @@ class _LexiconColumns:
             """An unknown word has the row -1, and so the 0 at the end."""
             return np.append(of_rows().astype(np.int32) + 1, np.int32(0))
 
-        return lambda words: Cells(codes().take(self.rows(words)).astype(np.uint64))
+        return lambda words: codes().take(self.rows(words)).tolist()
 
-    def vector(self, words: Words) -> Cells:
-        return self.reals(words, VECTOR_SCALE * self.lexicon.directions(self.rows(words)))
+    def vector(self, words: Words) -> Floats:
+        return words.once(self._scale_vectors, (self.lexicon, "vector"))
 
-    def bits(self, words: Words) -> Cells:
-        bits = self.lexicon.binarised(self.rows(words)) % 3
-        return Cells(bits.astype(np.uint64) * self.known(words))
+    def _scale_vectors(self, words: Words) -> Floats:
+        return self.lexicon.directions(self.rows(words), VECTOR_SCALE)
+
+    def bits(self, words: Words) -> Hashes:
+        rows = self.rows(words)
+        return (self.lexicon.binarised(rows) % 3 * (rows >= 0)[:, None]).astype(np.uint64)
 
     def describe_vector(self, text: str, slot: int) -> str:
         return _describe_neighbours(self.lexicon, self.row(text))
@@ -66,8 +67,8 @@ class _LexiconColumns:
 
         return WordColumn(self.steps(lambda: clusters), describe)
 
-    def tag_shares(self, words: Words) -> Cells:
-        return self.reals(words, _ROOTS.take(self.lexicon.tag_shares.take(self.rows(words), 0)))
+    def tag_shares(self, words: Words) -> Floats:
+        return _ROOTS.take(self.lexicon.tag_shares.take(self.rows(words), 0))
 
     def describe_tag_share(self, text: str, slot: int) -> str:
         share = _percent(self.lexicon.tag_shares[self.row(text), slot])
@@ -77,23 +78,22 @@ class _LexiconColumns:
         name = self.lexicon.phrases.label_names[label]
         return f"word {ROLE_VERBS[role]} a {name} in {share} of its uses"
 
-    def case_shares(self, words: Words) -> Cells:
-        return self.reals(words, _ROOTS.take(self.lexicon.case_shares.take(self.rows(words), 0)))
+    def case_shares(self, words: Words) -> Floats:
+        return _ROOTS.take(self.lexicon.case_shares.take(self.rows(words), 0))
 
     def describe_case_share(self, text: str, slot: int) -> str:
         share = _percent(self.lexicon.case_shares[self.row(text), slot])
         return f"word is {list(CASE_NAMES.values())[slot]} in {share} of its uses"
 
-    def usual_case(self, words: Words) -> Cells:
+    def usual_case(self, words: Words) -> list[int]:
         """A step of how often the word is lower case; unknown words and padding have their own."""
         rows = self.rows(words).tolist()
-        codes = [
+        return [
             3 + bisect_left(_SHARE_STEPS, self.lexicon.case_shares.item(row, 0))
             if row >= 0
             else 1 + bool(key)
             for row, key in zip(rows, words.keys, strict=True)
         ]
-        return Cells(np.array(codes, dtype=np.uint64))
 
     def describe_usual_case(self, text: str, slot: int) -> str:
         return self.describe_case_share(text, 0) if self.row(text) >= 0 else "word is unknown"
@@ -116,13 +116,15 @@ def _percent(root: int) -> str:
 
 def lexicon_columns(prefix: str, lexicon: Lexicon) -> Columns:
     of = _LexiconColumns(lexicon)
-    n_dimensions = lexicon.vectors.shape[1]
+    n_dimensions, n_tags = lexicon.vectors.shape[1], lexicon.tag_shares.shape[1]
     columns = {
-        "vector": WordColumn(of.vector, of.describe_vector, n_dimensions),
+        "vector": WordColumn(of.known, of.describe_vector, n_dimensions, of.vector),
         "bits": WordColumn(of.bits, of.describe_vector, n_dimensions),
         **{f"cluster{size}": of.cluster(i) for i, size in enumerate(lexicon.cluster_sizes)},
-        "tag_shares": WordColumn(of.tag_shares, of.describe_tag_share, lexicon.tag_shares.shape[1]),
-        "case_shares": WordColumn(of.case_shares, of.describe_case_share, len(CASE_NAMES)),
+        "tag_shares": WordColumn(of.known, of.describe_tag_share, n_tags, of.tag_shares),
+        "case_shares": WordColumn(
+            of.known, of.describe_case_share, len(CASE_NAMES), of.case_shares
+        ),
         "usual_case": WordColumn(of.usual_case, of.describe_usual_case),
         "frequency": WordColumn(of.steps(lambda: lexicon.magnitudes // 2), of.describe_frequency),
     }

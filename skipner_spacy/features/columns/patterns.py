@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 
-from skipner_spacy.features.columns.base import Cells, Columns, WordColumn, Words
+from skipner_spacy.core.arrays import Hashes
+from skipner_spacy.features.columns.base import Columns, WordColumn, Words
 from skipner_spacy.features.columns.spelling import from_key, from_text, pattern
 
 # Each is sought in the word's extended pattern, so that it holds for every alphabet.
@@ -34,10 +35,10 @@ def _pattern(text: str) -> str:
     return pattern(text[:_MAX_PATTERN])
 
 
-def _read_flags(words: Words) -> Cells:
+def _read_flags(words: Words) -> Hashes:
     patterns = list(map(_pattern, words.texts))
     flags = {each: [bool(search(each)) for search in _SEARCHES] for each in set(patterns)}
-    return Cells(np.array([flags[each] for each in patterns], dtype=np.uint64))
+    return np.array([flags[each] for each in patterns], dtype=np.uint64)
 
 
 STANDARD: Columns = {

@@ -6,7 +6,14 @@ import numpy as np
 
 from skipner_spacy.core.arrays import Hashes, Ints
 from skipner_spacy.core.jit import kernel
-from skipner_spacy.features.columns.base import Cells, Columns, TokenColumn, View, WordColumn, Words
+from skipner_spacy.features.columns.base import (
+    Columns,
+    Reader,
+    TokenColumn,
+    View,
+    WordColumn,
+    Words,
+)
 
 # A cue counts if it is among so many last tokens of an utterance.
 _CUE_REACH = 12
@@ -20,21 +27,20 @@ def question_columns(name: str, topics: Mapping[str, str], max_answer: int) -> C
     codes = {cue: code for code, cues in enumerate(topics.values(), 1) for cue in cues.split()}
     cue_column = f"{name}_cue"
 
-    def read_cues(words: Words) -> Cells:
-        return Cells(np.array([codes.get(key, 0) for key in words.keys], dtype=np.uint64))
+    def read_cues(words: Words) -> list[int]:
+        return [codes.get(key, 0) for key in words.keys]
 
-    def read(view: View) -> Cells:
-        tokens, cues = view.tokens, view[cue_column].codes
-        asked, latest = np.zeros(len(cues), dtype=np.uint64), tokens.by_document(name, 1)
-        _pass_on(cues, tokens.bounds, tokens.documents, max_answer, latest, asked)
-        return Cells(asked)
+    def read(view: View, asked: Hashes) -> None:
+        tokens = view.tokens
+        latest = tokens.by_document(name, 1)
+        _pass_on(view[cue_column], tokens.bounds, tokens.documents, max_answer, latest, asked)
 
     def describe(view: View, position: int) -> str:
-        return f"word answers a question about {list(topics)[int(view[name].codes[position]) - 1]}"
+        return f"word answers a question about {list(topics)[int(view[name][position]) - 1]}"
 
     return {
         cue_column: WordColumn(read_cues, lambda text, _: text),
-        name: TokenColumn(read, describe, (cue_column,)),
+        name: TokenColumn(Reader(read, needs=(cue_column,)), describe),
     }
 
 
@@ -47,10 +53,11 @@ def _pass_on(
         start, end = bounds[s, 0], bounds[s, 1]
         if end - start <= max_answer:
             for i in range(start, end):
-                asked[i] = latest[documents[s], 0]
+                asked[0, i] = latest[documents[s], 0]
         topic = np.uint64(0)
-        for i in range(max(start, end - _CUE_REACH), end):
-            topic = max(topic, cues[i])
+        for i in range(start, end):
+            if cues[i] > topic and i >= end - _CUE_REACH:
+                topic = cues[i]
         latest[documents[s], 0] = topic
 
 

@@ -8,9 +8,16 @@ import re
 import numpy as np
 
 from skipner_spacy.core.arrays import Hashes, Ints
-from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.jit import inner_kernel, kernel
 from skipner_spacy.core.words import word_key
-from skipner_spacy.features.columns.base import Cells, Columns, TokenColumn, View, WordColumn, Words
+from skipner_spacy.features.columns.base import (
+    Columns,
+    Reader,
+    TokenColumn,
+    View,
+    WordColumn,
+    Words,
+)
 from skipner_spacy.spoken.signs import (
     DATE,
     DIGIT,
@@ -47,27 +54,26 @@ _MAX_LINKS, _MAX_TO_RUN = 2, 3
 _RUN, _SIZE, _LENGTH, _BEFORE, _AFTER, _AHEAD = range(6)
 
 
-def _read_signs(words: Words) -> Cells:
+def _read_signs(words: Words) -> Hashes:
     def row(key: str) -> tuple[int, ...]:
         is_old = bool(_OLD_YEAR.search(key))
         traits = _LEADS_ON * (key in _BEFORE_EXAMPLES) + _IS_OLD * is_old
         return *read_sign(key), ord(key[:1] or " "), traits
 
-    return Cells(np.array(list(map(row, words.keys)), dtype=np.uint64))
+    return np.array(list(map(row, words.keys)), dtype=np.uint64)
 
 
-def _read_roles(words: Words) -> Cells:
+def _read_roles(words: Words) -> list[int]:
     """A word of up to three letters may be some letters that a recogniser has joined."""
-    roles, n_digits = words[_SIGNS].codes.T[:2]
-    is_short = np.array([len(key) <= 3 for key in words.keys]) & (roles == WORD)
-    return Cells(1 + roles + 16 * (np.minimum(n_digits, 7) + is_short))
+    signs = words.once(_read_signs)[:, :_N_LETTERS].tolist()
+    return [
+        1 + role + 16 * (min(n_digits, 7) + (role == WORD and len(key) <= 3))
+        for key, (role, n_digits) in zip(words.keys, signs, strict=True)
+    ]
 
 
-def _find_runs(view: View) -> Hashes:
-    codes = np.zeros((_AHEAD + 1, len(view.tokens)), dtype=np.uint64)
-    signs = view["signs"].codes.view(np.int64)
-    _mark_runs(signs, view["word"].codes, view.tokens.bounds, codes)
-    return codes
+def _find_runs(view: View, codes: Hashes) -> None:
+    _mark_runs(view["signs"].view(np.int64), view["word"], view.tokens.bounds, codes)
 
 
 def _describe_run(code: int) -> str:
@@ -78,23 +84,19 @@ def _describe_run(code: int) -> str:
 
 
 def _describe(view: View, position: int, row: int) -> str:
-    codes = view.once("runs", _find_runs, view)
+    runs = view["run"]
     if row == _AHEAD:
-        return f"word is shortly before {_describe_run(int(codes[row, position]))}"
+        return f"word is shortly before {_describe_run(int(view['run_ahead'][position]))}"
     if row in (_RUN, _SIZE, _LENGTH):
-        return f"word is in {_describe_run(int(codes[_RUN, position]))}"
+        return f"word is in {_describe_run(int(runs[position]))}"
     step = 1 if row == _AFTER else -1
-    while codes[_RUN, position]:
+    while runs[position]:
         position += step
     return f"the run is {'before' if row == _AFTER else 'after'} {view.describe('word', position)}"
 
 
 def _column(row: int) -> TokenColumn:
-    return TokenColumn(
-        lambda view: Cells(view.once("runs", _find_runs, view)[row]),
-        lambda view, position: _describe(view, position, row),
-        needs=("signs", "word"),
-    )
+    return TokenColumn(_READER, lambda view, position: _describe(view, position, row), row)
 
 
 @kernel
@@ -119,12 +121,12 @@ def _mark_runs(signs: Ints, words: Hashes, bounds: Ints, codes: Hashes) -> None:
             start = floor = end
 
 
-@kernel
+@inner_kernel
 def _step(steps: Ints, count: int) -> int:
     return steps[min(count, len(steps) - 1)]  # type: ignore[no-any-return]
 
 
-@kernel
+@inner_kernel
 def _read_run(signs: Ints, start: int, limit: int) -> tuple[int, int, int, int]:
     """Return the end of the run that starts here, its digits and letters, and what it holds."""
     n_digits = n_letters = contents = n_links = 0
@@ -148,7 +150,7 @@ def _read_run(signs: Ints, start: int, limit: int) -> tuple[int, int, int, int]:
     return end, n_digits, n_letters, contents
 
 
-@kernel
+@inner_kernel
 def _skip_example(signs: Ints, letter: int, limit: int) -> int:
     """Return the place of `mother` in `m for mother`, or else that of the letter."""
     i = letter + 1
@@ -158,10 +160,10 @@ def _skip_example(signs: Ints, letter: int, limit: int) -> int:
     return i if is_led and signs[i, _INITIAL] == signs[letter, _INITIAL] else letter
 
 
-_SIGNS = WordColumn(_read_signs, lambda text, _: text, n_slots=_TRAITS + 1)
+_READER = Reader(_find_runs, _AHEAD + 1, ("signs", "word"))
 
 RUNS: Columns = {
-    "signs": _SIGNS,
+    "signs": WordColumn(_read_signs, lambda text, _: text, n_slots=_TRAITS + 1),
     "role": WordColumn(
         _read_roles, lambda text, _: f"word is {ROLE_NAMES[read_sign(word_key(text)).role]}"
     ),

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from operator import itemgetter
 
-from skipner_spacy.core.hashing import hash_strings
+from skipner_spacy.core.hashing import hash_string
 from skipner_spacy.core.words import word_key
-from skipner_spacy.features.columns.base import Cells, Columns, WordColumn, Words
+from skipner_spacy.features.columns.base import Columns, WordColumn
 from skipner_spacy.lexicon.phrases import hash_pieces
 from skipner_spacy.spoken.kinds import word_kind
 
@@ -42,7 +42,7 @@ def reduced_pattern(text: str) -> str:
 def from_key(title: str, function: Callable[[str], str]) -> WordColumn:
     """A column that is the same across letter case."""
     return WordColumn(
-        lambda words: Cells(hash_strings(map(function, words.keys))),
+        lambda words: list(map(hash_string, map(function, words.keys))),
         lambda text, _: title.format(function(word_key(text))),
     )
 
@@ -50,13 +50,13 @@ def from_key(title: str, function: Callable[[str], str]) -> WordColumn:
 def from_text(title: str, function: Callable[[str], str]) -> WordColumn:
     """A column that reads the word as it was typed."""
     return WordColumn(
-        lambda words: Cells(hash_strings(map(function, words.texts))),
+        lambda words: list(map(hash_string, map(function, words.texts))),
         lambda text, _: title.format(function(text)),
     )
 
 
-def _read_pieces(words: Words) -> Cells:
-    return Cells(hash_pieces(words.keys))
+def _outline(key: str) -> str:
+    return pattern(key) if len(key) < 4 else reduced_pattern(key)
 
 
 SPELLING: Columns = {
@@ -71,11 +71,8 @@ SPELLING: Columns = {
         for n in range(1, MAX_AFFIX + 1)
     },
     "shape": from_text("word has the shape {}", reduced_pattern),
-    "outline": from_key(
-        "word has the outline {}",
-        lambda key: pattern(key[:6]) if len(key) < 4 else reduced_pattern(key),
-    ),
+    "outline": from_key("word has the outline {}", _outline),
     "kind": from_key('word is of the kind "{}"', word_kind),
     # What phrases are matched on.
-    "pieces": WordColumn(_read_pieces, lambda text, _: text, n_slots=2),
+    "pieces": WordColumn(lambda words: hash_pieces(words.keys), lambda text, _: text, n_slots=2),
 }

@@ -52,7 +52,7 @@ def matched_relations(view: View) -> Relations:
     """A group of verbs has its subject before it, and its object straight after its last verb."""
     classes = word_classes(view)
     relations = Relations(np.zeros_like(classes), np.zeros_like(classes))
-    _match(classes, (view["word"].codes[:, None] == _COPULAS).any(axis=1), *relations)
+    _match(classes, (view["word"][:, None] == _COPULAS).any(axis=1), *relations)
     return relations
 
 

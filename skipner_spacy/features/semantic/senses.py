@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from skipner_spacy.core.arrays import Ints
+from skipner_spacy.core.arrays import Hashes, Ints
 from skipner_spacy.core.storage import unpack_lines
 from skipner_spacy.core.tags import ROLE_VERBS
 from skipner_spacy.core.words import LOWER
-from skipner_spacy.features.columns.base import Cells, Columns, TokenColumn, View
+from skipner_spacy.features.columns.base import Columns, Reader, TokenColumn, View
 from skipner_spacy.features.columns.casing import chosen_cases
 from skipner_spacy.features.semantic import word_classes as classes
 from skipner_spacy.features.semantic.relations import (
@@ -35,7 +35,7 @@ _KINDS[[classes.COMMA, classes.MARK, classes.EDGE]] = kinds.SEPARATOR, kinds.SEP
 _PART_NAMES = ("a noun", "a verb", "an adjective", "an adverb")
 # The codes of `entry` for padding and for a word with no sense. The others follow.
 _NO_ENTRY = ("edge of the utterance", "word has no sense in WordNet")
-_NEEDS = ("pieces", "case", "word")
+_NEEDS = ("pieces", "case", "word", "pos")
 
 
 class Meanings:
@@ -54,10 +54,10 @@ class Meanings:
         return ["none", *unpack_lines(self.network.names)]
 
     def choose_senses(self, view: View, overlap_weight: float) -> Senses:
-        tags, cases = classes.word_classes(view), chosen_cases(view["case"].codes)
+        tags, cases = classes.word_classes(view), chosen_cases(view["case"])
         # Where case says nothing, the tagger's proper nouns stand in for capitals.
         capitals = np.where(cases == LOWER, -1, (cases > LOWER) | (tags == classes.PROPER))
-        matches = self._matcher.find(view["pieces"].codes)
+        matches = self._matcher.find(view["pieces"])
         return disambiguate(self.network, matches, _KINDS[tags], capitals, overlap_weight)
 
     def senses(self, view: View) -> Senses:
@@ -102,7 +102,7 @@ class Meanings:
     def _read_verbs(self, level: int, view: View) -> Ints:
         """The verb's category node, with the role in place of the part of speech."""
         roles, verbs = self.relations(view)
-        codes = view[CATEGORIES[level]].codes[verbs].view(np.int64)
+        codes = self._read_categories(level, view)[verbs]
         return (codes - kinds.VERB + roles) * ((roles > 0) & (codes % 4 == kinds.VERB))
 
     def _describe_verb(self, code: int) -> str:
@@ -132,7 +132,10 @@ class Meanings:
 
 
 def _column(read: Callable[[View], Ints], describe: Callable[[int], str]) -> TokenColumn:
-    def cells(view: View) -> Cells:
-        return view.once(read, lambda: Cells(read(view).astype(np.uint64)))
+    def fill(view: View, codes: Hashes) -> None:
+        codes[0] = read(view)
 
-    return TokenColumn(cells, lambda view, i: describe(int(cells(view).codes[i])), _NEEDS)
+    return TokenColumn(
+        Reader(fill, needs=_NEEDS),
+        lambda view, i: describe(int(view.once(read, lambda: read(view))[i])),
+    )

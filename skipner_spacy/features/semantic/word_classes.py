@@ -41,7 +41,7 @@ def _classes_of_tags() -> HashTable:
 
 def word_classes(view: View) -> Ints:
     def compute() -> Ints:
-        classes = np.maximum(_classes_of_tags().find(view["pos"].codes), OTHER)
+        classes = np.maximum(_classes_of_tags().find(view["pos"]), OTHER)
         classes[view.tokens.orths == 0] = EDGE
         return classes
 

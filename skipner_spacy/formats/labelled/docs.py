@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from skipner_spacy.core.conventions import BREAK, IOB_INSIDE, MARKED_LABELS
-from skipner_spacy.core.sequences import find_breaks
+from skipner_spacy.core.sequences import find_blank_lines
 
 _OPENING = frozenset("([{“¿¡")
 _CLOSING = frozenset(",;:!?)]}”")
@@ -75,7 +75,9 @@ def number_sequences(doc: Doc) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     is_space = np.array([doc.vocab.strings[orth].isspace() for orth in types.tolist()], bool)[
         inverse
     ]
-    breaks = find_breaks(orths, is_space, starts, doc.vocab.strings) & (iobs != IOB_INSIDE)
+    breaks = starts == 1
+    breaks[find_blank_lines(orths, is_space, doc.vocab.strings)] = True
+    breaks &= iobs != IOB_INSIDE
     positions = np.flatnonzero(~is_space)
     return positions, np.cumsum(breaks)[positions]
 

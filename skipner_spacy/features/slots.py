@@ -1,0 +1,147 @@
+"""From the codes of columns to the attributes of templates, and their rows of weights."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from skipner_spacy.core.arrays import Floats, Hashes, Ints
+from skipner_spacy.core.hashing import expect, hash_strings, mix, probe
+from skipner_spacy.core.jit import inner_kernel, kernel
+from skipner_spacy.core.lanes import get, put
+from skipner_spacy.crf.emissions import Blocks
+from skipner_spacy.crf.weights import Weights
+from skipner_spacy.features.templates import Template
+
+# So many items are done at a time, so that their rows stay in the CPU's first cache.
+_TILE = 256
+_N_RECENT = 512
+_AHEAD = 16
+NO_VALUES = np.zeros((0, 0), np.float32)
+
+
+class Sheet(NamedTuple):
+    """The columns of some word types or tokens."""
+
+    codes: Hashes  # [n_rows, n_items]
+    values: Floats  # float32 [n_items, n_valued]
+
+
+class Source(NamedTuple):
+    """Where one part of an attribute stands on a sheet."""
+
+    row: int  # of the codes
+    value: int  # its place among the values, or -1 if it has none
+    shift: int = 0
+
+
+class Slots:
+    """The places for the attributes of some templates: each has as many as its column."""
+
+    def __init__(
+        self, templates: Sequence[Template], sources: Sequence[Sequence[Sequence[Source]]]
+    ) -> None:
+        """`sources` has the parts of each slot of each template."""
+        self.templates = templates
+        # For each slot, its template and its place among that template's slots.
+        self.owners = [
+            (t, i) for t, slots in zip(templates, sources, strict=True) for i in range(len(slots))
+        ]
+        self.windows = np.array(
+            [(-t.last, t.last - t.first + 1) for t, _ in self.owners], dtype=np.int64
+        ).reshape(-1, 2)
+        self._salts = hash_strings(f"{template.name} {i}" for template, i in self.owners)
+        by_slot = [parts for slots in sources for parts in slots]
+        # Each slot's sources, filled up with -1.
+        self._parts = np.full((len(by_slot), max(map(len, by_slot), default=0), 3), -1)
+        for slot, parts in enumerate(by_slot):
+            self._parts[slot, : len(parts)] = parts
+
+    def hashes(self, sheet: Sheet, slot: int) -> Hashes:
+        """Return each item's attribute in one slot, or 0."""
+        hashes = np.full(sheet.codes.shape[1], self._salts[slot])
+        _hash_all(sheet.codes, self._parts, slot, hashes)
+        return hashes
+
+    def look_up(self, sheet: Sheet, weights: Weights) -> Blocks:
+        """Return the attributes as rows of the weights."""
+        codes, factors = sheet
+        shape = codes.shape[1], len(self.owners)
+        rows, values = np.empty(shape, np.int32), np.empty(shape, np.float32)
+        _look_up(
+            codes, factors, self._parts, self._salts, weights.first_rows.cells,
+            np.zeros(_TILE + 2 * _N_RECENT, np.uint64), rows, values,
+        )  # fmt: skip
+        return Blocks(rows, values, self.windows)
+
+    def add_weights(self, sheet: Sheet, weights: Weights, min_count: int = 1) -> None:
+        """Give weights to the attributes that at least `min_count` items have."""
+        distinct = [np.zeros(0, dtype=np.uint64)]
+        for slot in range(len(self.owners)):
+            hashes, counts = np.unique(self.hashes(sheet, slot), return_counts=True)
+            distinct.append(hashes[counts >= min_count])
+        widths = self.windows[:, 1].repeat([len(hashes) for hashes in distinct[1:]])
+        weights.add_attributes(np.concatenate(distinct), widths)
+
+
+@inner_kernel
+def _hash(codes: Hashes, parts: Ints, slot: int, first: int, stop: int, hashes: Hashes) -> None:
+    """Mix the codes of a slot's parts into `hashes`, for the items from `first` to `stop`.
+
+    If one is missing, so is the result.
+    """
+    n_items, zero = codes.shape[1], np.uint64(0)
+    for at in range(slot * 3 * parts.shape[1], (slot + 1) * 3 * parts.shape[1], 3):
+        row, shift = get(parts, at), get(parts, at + 2)
+        if row < 0:
+            break
+        for i in range(stop - first):
+            item, before = first + i + shift, get(hashes, i)
+            code = get(codes, row * n_items + item) if 0 <= item < n_items else zero
+            put(hashes, i, mix(before, code) if (code != zero) & (before != zero) else zero)
+
+
+@kernel
+def _hash_all(codes: Hashes, parts: Ints, slot: int, hashes: Hashes) -> None:
+    _hash(codes, parts, slot, 0, len(hashes), hashes)
+
+
+@kernel
+def _look_up(
+    codes: Hashes,
+    factors: Floats,
+    parts: Ints,
+    salts: Hashes,
+    cells: Hashes,
+    room: Hashes,
+    rows: Ints,
+    values: Floats,
+) -> None:
+    """`room` holds a tile's hashes, and then pairs of a recent attribute and its row plus one.
+
+    Most slots have few attributes, which are found among those pairs without a search.
+    """
+    n_items, n_slots = rows.shape
+    for at in range(values.size):
+        put(values, at, 1)
+    for first in range(0, n_items, _TILE):
+        stop = first + _TILE if first + _TILE < n_items else n_items
+        for slot in range(n_slots):
+            salt = get(salts, slot)
+            for i in range(stop - first):
+                put(room, i, salt)
+            _hash(codes, parts, slot, first, stop, room)
+            for i in range(stop - first):
+                key = get(room, i)
+                pair = _TILE + (np.int64(key) & (2 * _N_RECENT - 2))
+                if get(room, pair) != key:
+                    expect(cells, get(room, i + _AHEAD))
+                    put(room, pair, key)
+                    put(room, pair + 1, get(cells, 2 * probe(cells, key) + 1))
+                put(rows, (first + i) * n_slots + slot, np.int64(get(room, pair + 1)) - 1)
+            for at in range(slot * 3 * parts.shape[1], (slot + 1) * 3 * parts.shape[1], 3):
+                column, shift = get(parts, at + 1), get(parts, at + 2)
+                for i in range(first, stop if column >= 0 else first):
+                    if get(room, i - first):
+                        factor = get(factors, (i + shift) * factors.shape[1] + column)
+                        put(values, i * n_slots + slot, get(values, i * n_slots + slot) * factor)
