@@ -6,6 +6,8 @@ from typing import TypeVar
 
 # Enough to spread the cost of a call to a model, and little enough to stay in the CPU's cache.
 BATCH_TOKENS = 16_000
+# More docs than this, alive at once, make Python's garbage collector scan all its objects often.
+BATCH_DOCS = 128
 
 Item = TypeVar("Item")
 

@@ -1,6 +1,7 @@
 """How hot loops are compiled."""
 
 import functools
+import gc
 import logging
 import os
 import stat
@@ -87,14 +88,28 @@ def _say(message: str) -> None:
     logger.info(message)
 
 
-class _CompileNotice(event.Listener):
+class _Compiling(event.Listener):
+    """Says that our kernels are being compiled, and pauses the garbage collector meanwhile.
+
+    The compiler makes millions of objects, and the collector would scan all of spaCy's for them.
+    numba compiles one function at a time, with those that it calls.
+    """
+
+    def __init__(self) -> None:
+        self._paused_for: object = None
+
     def on_start(self, started: event.Event) -> None:
         # Other programs' functions come here too, and one that `exec` made may have no module.
         if (started.data["dispatcher"].py_func.__module__ or "").startswith(logger.name):
             _say("Compiling for this CPU. It takes some seconds, on the first run only.")
+            if gc.isenabled():
+                self._paused_for = started.data["dispatcher"]
+                gc.disable()
 
     def on_end(self, ended: event.Event) -> None:
-        pass
+        if self._paused_for is ended.data["dispatcher"]:
+            self._paused_for = None
+            gc.enable()
 
 
-event.register("numba:compile", _CompileNotice())
+event.register("numba:compile", _Compiling())

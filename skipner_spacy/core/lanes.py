@@ -278,18 +278,6 @@ def highest(_: Any, lanes: Any) -> Any:
 
 
 @_operation
-def lane_of(_: Any, lanes: Any, value: Any) -> Any:
-    """Return the number of the first lane that holds a value, or `N_LANES`."""
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        same = builder.fcmp_ordered("==", arguments[0], _repeat(builder, arguments[1]))
-        bits = builder.bitcast(same, ir.IntType(N_LANES))
-        return builder.zext(builder.cttz(bits, cgutils.false_bit), _LONG)
-
-    return types.int64(lanes, lanes.dtype), emit
-
-
-@_operation
 def exp(_: Any, lanes: Any) -> Any:
     """Return the exponentials of float32 lanes up to 709, with its precision but as float64.
 

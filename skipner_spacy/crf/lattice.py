@@ -13,14 +13,15 @@ from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.lanes import (
     N_LANES,
     aligned,
+    get,
     highest,
-    lane_of,
     load,
     load_all,
     load_one,
     maximum,
     multiply_add,
     narrow,
+    put,
     repeat,
     repeat_double,
     round_up,
@@ -130,13 +131,16 @@ def _viterbi(scores: Floats, bounds: Ints, steps: Floats, totals: Floats, tags: 
             row, shift = row + width, repeat(highest(tops))
         tag = n_tags
         for i in range(end - 1, start - 1, -1):
-            row, into, best, tag = row - width, (n_tags + 1 + tag) * width, -np.inf, 0
+            row, into = row - width, (n_tags + 1 + tag) * width
+            # The CPU guesses that tag 0 stays the best, and goes on without waiting.
+            best, tag = get(totals, row) + get(steps, into), 0
             for k in range(0, n_tags, N_LANES):
-                ways = load_all(totals, row + k) + load_all(steps, into + k)
-                top = highest(ways)
+                top = highest(load_all(totals, row + k) + load_all(steps, into + k))
                 if top > best:
-                    best, tag = top, k + lane_of(ways, top)
-            tags[i] = tag
+                    best, tag = top, k
+                    while get(totals, row + tag) + get(steps, into + tag) < top:
+                        tag += 1
+            put(tags, i, tag)
 
 
 @kernel

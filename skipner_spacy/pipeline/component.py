@@ -12,7 +12,7 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples, validate_get_examples
 
 from skipner_spacy.catalogue.catalogue import Catalogue
-from skipner_spacy.core.batches import BATCH_TOKENS, in_batches
+from skipner_spacy.core.batches import BATCH_DOCS, BATCH_TOKENS, in_batches
 from skipner_spacy.core.progress import Track, quietly
 from skipner_spacy.core.validation import check
 from skipner_spacy.model.decoding import label_numbers, output_labels
@@ -153,7 +153,7 @@ class SkipNerCRF(Pipe):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Set the entities of a stream of docs, in batches."""
-        for docs in in_batches(stream, len, BATCH_TOKENS, batch_size):
+        for docs in in_batches(stream, len, BATCH_TOKENS, min(batch_size, BATCH_DOCS)):
             try:
                 self.set_annotations(docs, self.predict(docs))
             except Exception as error:

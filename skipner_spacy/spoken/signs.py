@@ -61,7 +61,8 @@ class Sign(NamedTuple):
 def read_sign(key: str) -> Sign:
     """Return the sign of a lower-case token. `seven` and `7` have the same."""
     role = _OF_KINDS.get(kind := word_kind(key))
-    n_digits, n_letters = sum(map(str.isdigit, key)), sum(map(str.isalpha, key))
+    n_letters = len(key) if key.isalpha() else sum(map(str.isalpha, key))
+    n_digits = 0 if n_letters == len(key) else sum(map(str.isdigit, key))
     if key.isdigit() and n_digits > 1:
         return Sign(NUMERAL, n_digits)
     if role is not None:

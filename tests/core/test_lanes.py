@@ -10,7 +10,6 @@ from skipner_spacy.core.lanes import (
     N_LANES,
     exp,
     highest,
-    lane_of,
     load,
     load_all,
     load_scores,
@@ -56,12 +55,9 @@ def test_exp_has_single_precision_over_the_range_of_doubles(numbers):
     assert not out[len(numbers) :].any()
 
 
-@numba.njit
-def best_lane(array):
-    lanes = load_all(array, 0)
-    return lane_of(lanes, highest(lanes))
-
-
 @given(st.lists(st.sampled_from([-np.inf, -1, 0, 2.5]), min_size=N_LANES, max_size=N_LANES))
-def test_the_best_lane_is_the_first_of_the_largest(numbers):
-    assert best_lane(np.array(numbers, dtype=np.float32)) == np.argmax(numbers)
+def test_highest_is_the_largest_lane(numbers):
+    assert top_of(np.array(numbers, dtype=np.float32)) == max(numbers)
+
+
+top_of = numba.njit(lambda array: highest(load_all(array, 0)))
