@@ -66,9 +66,7 @@ class Context:
         self.check_language(data["text"], is_last=is_last)
         self._n_chars += gap + len(data["text"])
         doc = make_transcript_doc(data, tokenize)
-        speakers = dict.fromkeys(
-            filter(None, [*self._speakers[-_MAX_SPEAKERS:], *data["speakers"]])
-        )
+        speakers = dict.fromkeys(filter(None, self._speakers[-_MAX_SPEAKERS:] + data["speakers"]))
         doc.user_data[SPEAKERS] = self._speakers = list(speakers)
         if cues[0].timestamp is not None:
             self._date = cues[0].timestamp.date().isoformat()

@@ -1,10 +1,8 @@
 """What the earlier parts of a conversation leave for reading the later ones."""
 
-from typing import Any
+import numpy as np
 
-from numpy.typing import NDArray
-
-from skipner_spacy.core.arrays import Hashes
+from skipner_spacy.core.arrays import Hashes, Ints
 from skipner_spacy.core.hashing import cells_holding, empty_cells
 
 # A table with more words than this forgets all but half as many.
@@ -20,7 +18,7 @@ class Memory:
     def __init__(self) -> None:
         # Each hash table, and how many words it holds at most.
         self._tables: dict[str, tuple[Hashes, int]] = {}
-        self._arrays: dict[str, NDArray[Any]] = {}
+        self._arrays: dict[str, Ints] = {}
 
     def cells(self, name: str, n_new: int) -> Hashes:
         """Return the cells of a hash table of words, with room for so many more."""
@@ -33,6 +31,12 @@ class Memory:
         self._tables[name] = cells, n_held + n_new
         return cells
 
-    def array(self, name: str, zeros: NDArray[Any]) -> NDArray[Any]:
-        """Return an array to change in place, which starts as `zeros`."""
-        return self._arrays.setdefault(name, zeros)
+    def has_words(self, name: str) -> bool:
+        """Whether a table has been asked for room."""
+        return name in self._tables
+
+    def array(self, name: str, n_columns: int) -> Ints:
+        """Return one row of numbers to change in place, which starts as zeros."""
+        if name not in self._arrays:
+            self._arrays[name] = np.zeros((1, n_columns), np.int64)
+        return self._arrays[name]

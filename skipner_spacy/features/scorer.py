@@ -58,8 +58,9 @@ class Scorer:
             new = _distinct_words(tokens.orths)
             self._cache = self._empty_cache(len(new))
         cache, first = self._cache, len(self._cache.types)
-        if (words := tokens.words.get(key := new.tobytes())) is None:
-            words = tokens.words[key] = Words(tokens.texts(new))
+        shared = {} if tokens.shared is None else tokens.shared
+        if (words := shared.get(key := new.tobytes())) is None:
+            words = shared[key] = Words(tokens.texts(new))
         self._store(cache, first + 1, *self._extractor.read_types(words))
         cache.types.add(new, np.arange(first, first + len(new)))
         return cache.types.find(tokens.orths, 1)
@@ -87,4 +88,4 @@ class Scorer:
 
 def _distinct_words(orths: Hashes) -> Hashes:
     """For a few words, a set is many times as fast as `np.unique`."""
-    return np.array(list(set(orths[orths.nonzero()].tolist())), dtype=np.uint64)
+    return np.array(list(set(orths.tolist()) - {0}), np.uint64)

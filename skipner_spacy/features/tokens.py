@@ -25,8 +25,8 @@ class Tokens:
     given: Mapping[str, Hashes] = field(default_factory=dict)
     # What was said before, if there is one document and it goes on from earlier ones.
     memory: Memory | None = None
-    # What a tagger has read of the words that were new to it. The next may have the same ones.
-    words: dict[bytes, Any] = field(default_factory=dict)
+    # Where taggers that read these tokens in turn leave what they have read of new words.
+    shared: dict[bytes, Any] | None = None
 
     def __len__(self) -> int:
         return len(self.orths)
@@ -47,8 +47,9 @@ class Tokens:
 
     def by_document(self, name: str, n_columns: int) -> Ints:
         """Return an int64 row of state for each document: zeros, or as it is remembered."""
-        zeros = np.zeros((self.documents.item(-1) + 1, n_columns), np.int64)
-        return self.memory.array(name, zeros) if self.memory else zeros
+        if self.memory:
+            return self.memory.array(name, n_columns)
+        return np.zeros((self.documents.item(-1) + 1, n_columns), np.int64)
 
     def spread(self, by_sequence: Ints) -> Ints:
         """Give each position the value of its sequence, or of the one that it pads."""
@@ -57,7 +58,7 @@ class Tokens:
         return by_sequence.repeat(lengths)
 
 
-def lay_out(
+def pad_sequences(
     orths: Hashes, kept: Bools, breaks: Bools, documents: Ints, padding: int
 ) -> tuple[Hashes, Ints, Ints, Ints]:
     """Place some items in padded sequences. A break at any item starts a sequence at the next kept.
@@ -69,7 +70,7 @@ def lay_out(
     placed = np.zeros(len(kept) + (n_most + 1) * padding, np.uint64)
     sources = np.empty(len(placed), np.int64)
     bounds, owners = np.empty((n_most, 2), np.int64), np.empty(n_most, np.int64)
-    n_sequences, end = _lay_out(
+    n_sequences, end = _pad_sequences(
         orths, kept, breaks, documents, padding, placed, sources, bounds, owners
     )
     return placed[:end], sources[:end], bounds[:n_sequences], owners[:n_sequences]
@@ -81,7 +82,7 @@ def gather(values: Ints, sources: Ints, fill: int = 0) -> Ints:
 
 
 @kernel
-def _lay_out(
+def _pad_sequences(
     orths: Hashes,
     kept: Bools,
     breaks: Bools,

@@ -69,7 +69,7 @@ class Cascade:
         """Return what the stages find, with `labels`. A catalogue is matched in that of names."""
         if len(self._stages) == 1:
             return self.model.predict(table, settings, self._stages[0][1], None, self.linker)
-        taken = np.zeros(len(table.orths), dtype=bool)
+        table, taken = replace(table, shared={}), np.zeros(len(table.orths), dtype=bool)
         sides: tuple[list[Spans], ...] = ([NO_SPANS], [NO_SPANS])
         n_labels, links = 0, None
         for part, output in self._stages:

@@ -6,6 +6,7 @@ decoded again. The context can still overrule the bonus, as in `i will go` after
 
 import functools
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from skipner_spacy.crf.lattice import Lattice
 from skipner_spacy.features.columns.base import View
 from skipner_spacy.model.decoding import Spans, best_spans
 
+_TABLE = "repeats"
 _SURE = 0.7
 _MAX_WORDS = 5
 # No bonus is given to a tag that it leaves so far behind O, since it would change nothing.
@@ -38,12 +40,12 @@ def favour_repeats(
     """Add the bonus to the lattice's scores in place, and return the spans on its best path."""
     spans, probabilities = first = best_spans(lattice)
     tokens = view.tokens
-    if not (len(spans) or speakers or tokens.memory):
+    named = _name_hashes(tuple([(doc, *names) for doc, names in speakers.items()]))
+    if not (len(spans) or len(named) or (tokens.memory and tokens.memory.has_words(_TABLE))):
         return first
     person = next((labels.index(label) for label in PERSON_LABELS if label in labels), -1)
-    known = [_name_hashes(tuple(names)) + np.uint64(doc) for doc, names in speakers.items()]
-    named = np.concatenate(known) if known and person >= 0 else _name_hashes(())
-    cells = tokens.word_table("repeats", len(named) + _MAX_WORDS * len(spans))
+    named = named if person >= 0 else named[:0]
+    cells = tokens.word_table(_TABLE, len(named) + _MAX_WORDS * len(spans))
     is_touched = np.zeros(len(tokens.bounds), dtype=bool)
     if not _add_bonus(
         view["word"], tokens.bounds, tokens.documents, spans, probabilities, named, person,
@@ -58,8 +60,11 @@ def favour_repeats(
 
 
 @functools.lru_cache(maxsize=64)
-def _name_hashes(speakers: tuple[str, ...]) -> Hashes:
-    return hash_strings(word_key(word) for speaker in speakers for word in name_words(speaker))
+def _name_hashes(speakers: tuple[tuple[Any, ...], ...]) -> Hashes:
+    """Each item is the number of a doc and then its speakers."""
+    pairs = [(doc, word) for doc, *names in speakers for name in names for word in name_words(name)]
+    documents = np.array([doc for doc, _ in pairs], np.uint64)
+    return hash_strings(word_key(word) for _, word in pairs) + documents
 
 
 @kernel

@@ -11,7 +11,7 @@ from skipner_spacy.core.distinct import number_distinct
 from skipner_spacy.core.sequences import Strings
 from skipner_spacy.core.words import STOP, word_case
 from skipner_spacy.features.memory import Memory
-from skipner_spacy.features.tokens import Tokens, gather, lay_out
+from skipner_spacy.features.tokens import Tokens, gather, pad_sequences
 
 
 class Spelling(NamedTuple):
@@ -39,8 +39,7 @@ class Table:
     memory: Memory | None = None
     # The speakers' labels, by the number of their doc.
     speakers: Mapping[int, Sequence[str]] = field(default_factory=dict)
-    # As in `Tokens`, which share it.
-    words: dict[bytes, Any] = field(default_factory=dict)
+    shared: dict[bytes, Any] | None = None  # as in `Tokens`
 
     def take(self, rows: Ints | slice) -> "Table":
         """Return the table of some rows."""
@@ -49,11 +48,11 @@ class Table:
 
     def tokens(self, padding: int) -> tuple[Tokens, Ints]:
         """Return the words in padded sequences, and the row at each position (-1 for padding)."""
-        orths, rows, bounds, documents = lay_out(
+        orths, rows, bounds, documents = pad_sequences(
             self.orths, self.is_word, self.breaks, self.documents, padding
         )
         given: Any = self.given and {name: gather(x, rows) for name, x in self.given.items()}
-        return Tokens(orths, self.strings, bounds, documents, given, self.memory, self.words), rows
+        return Tokens(orths, self.strings, bounds, documents, given, self.memory, self.shared), rows
 
     def spelling(self) -> Spelling:
         """Return the text and the case of each token."""

@@ -62,12 +62,13 @@ def design_matrix(inputs, n_rows):
     return matrix
 
 
-@given(st.integers(0, 2**32), st.integers(1, 20))
+@given(st.integers(0, 2**32), st.integers(1, 70))
 def test_block_scoring_is_the_sum_over_each_tokens_attributes(seed, n_tags):
     random = np.random.default_rng(seed)
     inputs = random_inputs(random, 3)
     weights = random.normal(size=zero_weights(n_tags).emissions.shape).astype(np.float32)
     expected = design_matrix(inputs, len(weights)) @ weights
+    expected[inputs.types == 0] = 0
     assert np.allclose(score(inputs, weights), expected, atol=1e-4)
 
 

@@ -91,6 +91,6 @@ def test_the_matcher_finds_what_trying_every_span_does(names, keys):
 def test_the_longest_name_takes_its_tokens_first(n_marks):
     phrases = Phrases.from_names("LOC", ["york", "new york"])
     readings = phrases.read(hash_pieces(["new", *"-" * n_marks, "york", "or", "york"]))
-    names = [phrases.keys[row] for row in readings.phrases[0, [-3, -1]]]
+    names = [phrases.keys[row] for row in readings.phrases[[-3, -1], 0]]
     assert names == [" new york", " york"]
-    assert not readings.probabilities[1].any()
+    assert not readings.probabilities[:, 1].any()

@@ -25,7 +25,7 @@ class _PhraseColumns:
     def read(self, view: View, codes: Hashes) -> Floats:
         tags, probabilities, phrases = self.phrases.read(view["pieces"])
         has_parts = _grade(tags, probabilities, phrases, self.phrases.magnitudes, codes)
-        if has_parts or view.tokens.memory:
+        if has_parts or (view.tokens.memory and view.tokens.memory.has_words(self.elsewhere)):
             find_larger(view, self.elsewhere, codes[_PART], codes[_ELSEWHERE])
             codes[_ELSEWHERE][codes[_PART].nonzero()] = 0
         return np.sqrt(probabilities)
