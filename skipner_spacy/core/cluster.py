@@ -60,11 +60,18 @@ def on_cluster(address: str, setup: Setup | None = None) -> Iterator[int]:
             yield backend.n_threads
 
 
+class _Client(Client):
+    def start(self, **options: Any) -> None:
+        """Dask's own timeout does not cover a port that accepts a connection and says nothing."""
+        super().start(callback_timeout=_PATIENCE_SECONDS, **options)
+
+
 def _connect(address: str) -> Client:
     try:
-        return Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
+        return _Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise ConnectionError(f"Found no Dask scheduler at {address}: {error}") from error
+        cause = str(error) or f"no answer in {_PATIENCE_SECONDS} seconds."
+        raise ConnectionError(f"Found no Dask scheduler at {address}: {cause}") from error
 
 
 @contextmanager
