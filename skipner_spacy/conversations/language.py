@@ -50,7 +50,7 @@ def check_spoken_language(text: str, declared: str | None, nlp: Language) -> Non
     if rival := _find_rival(words, lang):
         sign = f"its words look like {rival}"
     # A recogniser may mistake the language, or translate from it.
-    elif is_doubted and _share(words, _common_words(lang)) <= 0.5:
+    elif is_doubted and _share(words, common_words(lang)) <= 0.5:
         sign = f"it is marked as {declared!r:.20}"
     else:
         return
@@ -88,7 +88,7 @@ def _find_rival(words: list[str], lang: str) -> str | None:
     if len(counts) < _MIN_FOREIGN_WORDS or counts.total() < _ENOUGH_FOREIGN * len(words):
         return None
     # The lexicon takes time to load, and can only clear the text.
-    for load_common in (_stop_words, _common_words):
+    for load_common in (_stop_words, common_words):
         common = load_common(lang)
         signs = {code: (counts.keys() & _stop_words(code)) - common for code in _RIVALS.split()}
         n_signs, code = max((sum(map(counts.__getitem__, signs[code])), code) for code in signs)
@@ -121,6 +121,7 @@ def _own_stop_words(lang: str) -> frozenset[str]:
 
 
 @cache
-def _common_words(lang: str) -> frozenset[str]:
+def common_words(lang: str) -> frozenset[str]:
+    """Return a language's stop words and, for English, its most frequent words."""
     frequent = open_lexicon(BUILTIN).words[:_N_ENGLISH_WORDS] if lang == LANGUAGE else []
     return _stop_words(lang).union(frequent)

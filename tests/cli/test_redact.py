@@ -137,6 +137,11 @@ def test_a_call_with_a_name_in_its_id_is_renamed_in_the_copy_and_the_log(redact,
     assert [row["conversation"] for row in log] == ["sales-1", "conversation-2"]
 
 
+def test_an_ordinary_word_that_holds_a_name_stays_in_an_id(redact):
+    Path("a.csv").write_text("call,speaker,text\nmarketing-1,Mark Lee,hi")
+    assert redact("a.csv").stdout.splitlines()[1] == "marketing-1,[PER_1],hi"
+
+
 @pytest.mark.parametrize("path", ["a.csv", "-"])
 def test_the_shipped_model_tells_a_surname_from_an_id(tmp_path, monkeypatch, path):
     monkeypatch.chdir(tmp_path)

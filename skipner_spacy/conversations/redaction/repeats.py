@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from skipner_spacy.conversations.language import common_words
 from skipner_spacy.conversations.redaction.starts import PREFIX_CHARS, Starts
 from skipner_spacy.conversations.redaction.units import (
     Unit,
@@ -174,14 +175,14 @@ class Repeats:
         return matches
 
     def find_inside_words(self, text: str) -> list[Match]:
-        """Return the people's names that are part of a word, as in `jsmith` and `smithcall`."""
+        """Return the people's names that are part of a word, as in `jsmith` but not `marketing`."""
         matches = []
         for word in _LETTERS.finditer(fold_text(text)):
             for start in range(*word.span()):
                 last = min(start + _MAX_INNER_CHARS, word.end())
                 for end in range(start + _MIN_INNER_CHARS, last + 1):
                     item = self._items.get(word_chars(word.string[start:end]))
-                    if item and item.label == PERSON:
+                    if item and item.label == PERSON and word[0] not in common_words("en"):
                         matches.append(Match(start, end, item))
         return matches
 
