@@ -51,8 +51,8 @@ def read_vectors(path: Path) -> Iterator[tuple[str, Floats]]:
 
 def _numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Only spaces and tabs part the fields: other whitespace occurs as words."""
-    for number, line in enumerate(read_lines(path, max_chars=_MAX_LINE_CHARS), 1):
-        if len(line) > _MAX_LINE_CHARS:
+    for number, line in enumerate(read_lines(path, max_chars=_MAX_LINE_CHARS + 1), 1):
+        if len(line.removesuffix("\n")) > _MAX_LINE_CHARS:
             raise ValueError(f"{path}, line {number}: over {_MAX_LINE_CHARS:,} characters long.")
         if fields := list(filter(None, line.rstrip("\n").replace("\t", " ").split(" "))):
             yield number, " ".join(fields)
