@@ -20,6 +20,7 @@ from skipner_spacy.corpus.corpus_pass import tag_corpus
 from skipner_spacy.formats import inputs, json_values
 from skipner_spacy.formats.corpus.shards import Passage, group_passages, read_shard, write_shards
 from skipner_spacy.formats.corpus.text import read_documents
+from skipner_spacy.formats.corpus.vector_files import read_vectors
 from skipner_spacy.formats.labelled import read_labelled
 from skipner_spacy.knowledge.taxonomy import read_taxonomy
 from skipner_spacy.project.recipe import read_recipe
@@ -41,6 +42,7 @@ ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" f
 
 BAD_FILES = [
     ("transcript", "a.json", DEEP, "line 1: the JSON is nested too deeply"),
+    ("transcript", "a.jsonl", f'{{"text": "a", "n": {"[" * 101}{"]" * 101}}}', "over 100 levels"),
     ("labelled", "a.json", DEEP, "line 1: the JSON is nested too deeply"),
     ("text", "wiki_00", ARTICLE + DEEP, "line 2: the JSON is nested too deeply"),
     ("recipe", "a.yml", DEEP[:1_000], "Invalid YAML"),
@@ -112,6 +114,14 @@ def test_a_file_may_unpack_to_the_limit_and_no_more(tmp_path, monkeypatch, suffi
     with pytest.raises(ValueError, match="over the limit of 1,000 bytes"):
         READERS["labelled"](path)
     assert READERS["transcript"](path)
+
+
+def test_a_line_of_vectors_may_reach_the_limit_and_no_more(tmp_path):
+    (path := tmp_path / "a.txt").write_text(" 1 2\n".rjust(100_001, "x"))
+    assert len(list(read_vectors(path))) == 1
+    path.write_text(" 1 2\n".rjust(100_002, "x"))
+    with pytest.raises(ValueError, match="line 1: over 100,000 characters"):
+        list(read_vectors(path))
 
 
 def test_a_docbin_is_measured_before_it_is_unpacked(tmp_path, monkeypatch):

@@ -8,10 +8,13 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, Span, Token
 
 from skipner_spacy.core.conventions import BREAK
+from skipner_spacy.formats.errors import InputError
 from skipner_spacy.formats.transcripts.cues import Cue
 
 # The key in `Doc.user_data` of a dict of plain values, which `Doc.to_bytes` can save.
 TIMELINE = "skipner_timeline"
+# `Doc.to_bytes` and pickle recurse, and cannot go as deep as the JSON parser of a newer Python.
+_MAX_META_DEPTH = 100
 
 
 class Said(NamedTuple):
@@ -53,12 +56,16 @@ def lay_out(
     return data
 
 
-def _fit_to_save(value: Any) -> Any:
+def _fit_to_save(value: Any, depth: int = 0) -> Any:
     """Return a JSON value with text for each whole number that `Doc.to_bytes` cannot hold."""
+    if depth > _MAX_META_DEPTH:
+        raise InputError(f"the JSON of a row is nested over {_MAX_META_DEPTH} levels deep")
     if type(value) is dict:
-        return {key: x if type(x) is str else _fit_to_save(x) for key, x in value.items()}
+        return {
+            key: x if type(x) is str else _fit_to_save(x, depth + 1) for key, x in value.items()
+        }
     if type(value) is list:
-        return list(map(_fit_to_save, value))
+        return [_fit_to_save(x, depth + 1) for x in value]
     return str(value) if type(value) is int and not -(2**63) <= value < 2**64 else value
 
 
