@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from skipner_spacy.core.arrays import Bools, Floats, Ints, join_ranges
+from skipner_spacy.core.arrays import Bools, Floats, Ints
 from skipner_spacy.core.jit import inner_kernel, kernel
 from skipner_spacy.core.tags import BEGIN, INSIDE, LAST, UNIT
 from skipner_spacy.crf.lattice import Lattice, Transitions
@@ -31,14 +31,10 @@ def posterior_spans(lattice: Lattice) -> Ints:
 def covering_spans(lattice: Lattice, floor: float) -> Ints:
     """Return the best spans that cover just the tokens whose chance of being in any is `floor` or
     more."""
-    lattice = doubtful_part(lattice, floor)
-    if not len(lattice.bounds):
-        return np.empty((0, 3), dtype=np.int64)
-    scores, (marginals, _, _) = lattice.scores.copy(), lattice.expectations()
-    places = join_ranges(*lattice.bounds.T)
-    is_covered = marginals[places, 0] <= 1 - floor + 1e-9
-    scores[places[is_covered], 0] = scores[places[~is_covered], 1:] = -np.inf
-    return viterbi_spans(Lattice(scores, lattice.bounds, lattice.transitions))
+    scores, steps = lattice.scores.copy(), lattice.transitions
+    has_cover = np.zeros(len(lattice.bounds), bool)
+    _cover(scores, lattice.bounds, steps.products, floor, lattice.empty_sums(), has_cover)
+    return viterbi_spans(Lattice(scores, lattice.bounds[has_cover], steps))
 
 
 def span_probabilities(lattice: Lattice, spans: Ints) -> Floats:
@@ -58,8 +54,7 @@ def span_probabilities(lattice: Lattice, spans: Ints) -> Floats:
 
 def likely_spans(lattice: Lattice, floor: float) -> tuple[Ints, Floats]:
     """Return every span whose probability is at least `floor`, in order, and the probabilities."""
-    lattice, steps = doubtful_part(lattice, floor), lattice.transitions
-    sums, n_spans = lattice.empty_sums(), len(lattice.scores)
+    steps, sums, n_spans = lattice.transitions, lattice.empty_sums(), len(lattice.scores)
     while True:
         spans, probabilities = np.empty((n_spans, 3), dtype=np.int64), np.empty(n_spans)
         n_spans = _enumerate(
@@ -70,20 +65,10 @@ def likely_spans(lattice: Lattice, floor: float) -> tuple[Ints, Floats]:
             return spans[:n_spans], probabilities[:n_spans]
 
 
-def doubtful_part(lattice: Lattice, floor: float) -> Lattice:
-    """Return the lattice without the sequences whose chance of any entity is below `floor`.
-
-    Most talk has no entity, and the forward sums alone show that.
-    """
-    chances = np.empty(len(lattice.bounds))
-    steps = lattice.transitions.products
-    _sum_chances(lattice.scores, lattice.bounds, steps, lattice.empty_sums(), chances)
-    # The margin is for rounding.
-    return lattice.only((chances >= 0.99 * floor).nonzero()[0])
-
-
 def without_overlaps(spans: Ints, probabilities: Floats) -> Bools:
     """Return which spans to keep so that none overlap, taking the most probable first."""
+    if len(spans) < 2:
+        return np.ones(len(spans), bool)
     taken = bytearray(spans[:, 1].max(initial=0))
     stays = np.zeros(len(spans), dtype=bool)
     order = np.argsort(-probabilities, kind="stable")
@@ -94,17 +79,39 @@ def without_overlaps(spans: Ints, probabilities: Floats) -> Bools:
     return stays
 
 
+@inner_kernel
+def _sum_if_doubtful(
+    scores: Floats, start: int, end: int, steps: Floats, floor: float, sums: Floats
+) -> bool:
+    """Set a sequence's sums, unless its chance of any entity is below `floor`.
+
+    Most talk has no entity, and the forward sums alone show that.
+    """
+    outside = (end - start - 1) * math.log(steps[0, 0, 0])
+    for i in range(start, end):
+        outside += scores[i, 0]
+    # The margin is for rounding.
+    if 1 - math.exp(outside - sum_forward(scores, start, end, steps, sums)) < 0.99 * floor:
+        return False
+    sum_backward(0, end - start, steps, sums)
+    return True
+
+
 @kernel
-def _sum_chances(
-    scores: Floats, bounds: Ints, steps: Floats, sums: Floats, chances: Floats
+def _cover(
+    scores: Floats, bounds: Ints, steps: Floats, floor: float, sums: Floats, has_cover: Bools
 ) -> None:
-    """Each is 1 less the probability of the path that is all O."""
+    """In the doubtful sequences, forbid O on the tokens to cover and all else on the others."""
     for s in range(len(bounds)):
         start, end = bounds[s, 0], bounds[s, 1]
-        outside = (end - start - 1) * math.log(steps[0, 0, 0])
-        for i in range(start, end):
-            outside += scores[i, 0]
-        chances[s] = 1 - math.exp(outside - sum_forward(scores, start, end, steps, sums))
+        if not _sum_if_doubtful(scores, start, end, steps, floor, sums):
+            continue
+        for i in range(end - start):
+            is_covered = 1 - sums[FORWARD, i, 0] * sums[BACKWARD, i, 0] >= floor - 1e-9
+            has_cover[s] |= is_covered
+            for tag in range(scores.shape[1]):
+                if is_covered == (tag == 0):
+                    scores[start + i, tag] = -np.inf
 
 
 @inner_kernel
@@ -182,8 +189,8 @@ def _enumerate(
     n_spans = 0
     for s in range(len(bounds)):
         first, n_tokens = bounds[s, 0], bounds[s, 1] - bounds[s, 0]
-        sum_forward(scores, first, first + n_tokens, steps, sums)
-        sum_backward(0, n_tokens, steps, sums)
+        if not _sum_if_doubtful(scores, first, first + n_tokens, steps, floor, sums):
+            continue
         for start in range(n_tokens):
             for label in range(len(tags)):
                 begin, unit = tags[label, BEGIN], tags[label, UNIT]

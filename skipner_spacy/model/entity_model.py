@@ -163,13 +163,15 @@ class EntityModel:
         if keeps_presets(table, settings):
             masks = preset_masks(table, rows, self.tagger.scheme, output.crf_numbers(settings))
         lattice, view = self.tagger.lattice(tokens, masks)
-        is_taken = None if taken is None else taken.take(rows) & (rows >= 0)
+        is_taken = None
+        if taken is not None and np.count_nonzero(taken):
+            is_taken = taken.take(rows) & (rows >= 0)
         linking = linker and Linking(linker, self.labels, output, settings)
         if linking:
             is_fixed = None if masks is None else is_preset(table.iobs).take(rows)
             linking.fix(tokens, lattice, is_fixed, is_taken)
         if is_taken is not None:
-            lattice.scores[is_taken, 1:] = -np.inf
+            lattice.scores[is_taken.nonzero()[0], 1:] = -np.inf
         reading = self._read(lattice, view, table, output)
 
         ents, candidates = decode(reading, settings), NO_SPANS

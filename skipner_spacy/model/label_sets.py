@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skipner_spacy.catalogue.catalogue import Catalogue
-from skipner_spacy.core.arrays import Bools, join_ranges
+from skipner_spacy.core.arrays import Bools
 from skipner_spacy.core.conventions import IOB_BEGIN
 from skipner_spacy.model.decoding import NO_SPANS, Output, Spans, label_numbers
 from skipner_spacy.model.entity_model import EntityModel, Findings
@@ -144,8 +144,8 @@ def _output(model: EntityModel, stage: Stage) -> Output:
 
 
 def _take(taken: Bools, spans: Spans) -> None:
-    if len(spans.rows):
-        taken[join_ranges(spans.rows[:, 0], spans.rows[:, 1])] = True
+    for start, end, _ in spans.rows.tolist():
+        taken[start:end] = True
 
 
 def _merge(parts: list[Spans]) -> Spans:

@@ -13,7 +13,7 @@ from skipner_spacy.crf.lattice import Lattice, Transitions
 from skipner_spacy.crf.loss import loss_and_gradients
 from skipner_spacy.crf.scheme import Masks, Scheme, as_mask
 from skipner_spacy.crf.spans import (
-    doubtful_part,
+    covering_spans,
     likely_spans,
     posterior_spans,
     span_probabilities,
@@ -260,21 +260,18 @@ def test_a_further_label_moves_no_tag(name):
 
 @SPAN_SCHEMES
 @given(SEEDS, st.sampled_from([0.001, 0.2, 0.9]))
-def test_every_sequence_that_may_hold_an_entity_is_doubtful(name, seed, floor):
+def test_covering_spans_hold_just_the_tokens_that_are_likely_in_one(name, seed, floor):
     case = Case(name, seed)
-    starts = doubtful_part(case.lattice, floor).bounds[:, 0]
-    for places, paths, probabilities in case.sequences:
-        assert places[0] in starts or probabilities[paths.any(axis=1)].sum() < floor
-
-
-@SPAN_SCHEMES
-def test_a_sequence_that_is_surely_without_entities_is_not_doubtful(name):
-    scheme = Scheme(name, 2)
-    scores = np.zeros((9, scheme.n_tags), dtype=np.float32)
-    scores[:4, 0] = 10
-    transitions = Transitions(np.zeros_like(scheme.transition_mask), scheme)
-    lattice = Lattice(scores, np.array([[1, 4], [5, 8]]), transitions)
-    assert doubtful_part(lattice, 0.1).bounds.tolist() == [[5, 8]]
+    lattice = Lattice(case.scores, case.bounds, case.lattice.transitions)
+    expected = []
+    for start, end in case.bounds:
+        paths = np.array(legal_paths(name, case.scheme.n_tags, end - start))
+        totals = case.scores[range(start, end), paths].sum(axis=1, dtype=float)
+        totals += case.weights[paths[:, :-1], paths[:, 1:]].sum(axis=1, dtype=float)
+        chances = np.exp(totals - logsumexp(totals)) @ (paths > 0)
+        expected += (start + np.flatnonzero(chances >= floor)).tolist()
+    spans = covering_spans(lattice, floor)
+    assert [i for start, end, _ in spans for i in range(start, end)] == expected
 
 
 @pytest.mark.parametrize(("name", "n_labels"), [("BILOU", 4), ("BIO", 20), ("plain", 32)])
