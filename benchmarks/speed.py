@@ -13,6 +13,7 @@ from pathlib import Path
 
 import speed_in_python
 import speed_of_command
+import speed_of_features
 import stages
 import worst_cases
 
@@ -23,8 +24,10 @@ def run_script(name: str) -> None:
 
 ROWS = {
     "pipe": speed_in_python.pipe,
+    "all": speed_in_python.pipe_all,
     "stream": speed_in_python.stream,
     "call": speed_in_python.call,
+    "features": speed_of_features.features,
     "stages": stages.stages,
     "start": speed_of_command.start,
     "command": speed_of_command.command,

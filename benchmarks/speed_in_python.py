@@ -27,9 +27,7 @@ def pipe() -> None:
     peer = load_peer()
     for name, conversations in (("calls", calls()), ("podcasts", podcasts())):
         for n_words in (20_000, 1_000_000):
-            rounds = in_rounds(first_words(list(map(BREAK.join, conversations)), n_words))
-            share = min(PEER_WORDS, n_words) // len(rounds)
-            samples = [[BREAK.join(first_words(texts[0].split(BREAK), share))] for texts in rounds]
+            rounds, samples = _rounds_and_samples(conversations, n_words)
             ours, plain, theirs = race(
                 piping(load_ours(), rounds),
                 piping(load_ours(confidence_attr=None), rounds),
@@ -37,6 +35,23 @@ def pipe() -> None:
             )
             show(f"The pipe on {n_words:,} words of {name}", ours, theirs, "tokens/s")
             print(f"  Confidences cost {1 - ours / plain:.0%} of the speed.")
+
+
+def pipe_all() -> None:
+    peer = load_peer()
+    for name, conversations in (("calls", calls()), ("podcasts", podcasts())):
+        rounds, samples = _rounds_and_samples(conversations, 1_000_000)
+        ours, theirs = race(piping(load_ours(label_set="all"), rounds), piping(peer, samples))
+        show(f"The pipe with all labels on 1,000,000 words of {name}", ours, theirs, "tokens/s")
+
+
+def _rounds_and_samples(
+    conversations: list[list[str]], n_words: int
+) -> tuple[list[list[str]], list[list[str]]]:
+    """Return our texts for each round, and the peer's."""
+    rounds = in_rounds(first_words(list(map(BREAK.join, conversations)), n_words))
+    share = min(PEER_WORDS, n_words) // len(rounds)
+    return rounds, [[BREAK.join(first_words(texts[0].split(BREAK), share))] for texts in rounds]
 
 
 def stream() -> None:
