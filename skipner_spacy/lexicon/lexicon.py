@@ -61,10 +61,10 @@ class Lexicon:
 
     @functools.cached_property
     def _means(self) -> tuple[Floats, Floats]:
-        vectors = self.vectors
+        vectors = self.vectors.astype(np.float32)  # NumPy is slow with float16.
         above, below = (
-            vectors.sum(axis=0, dtype=np.float64, where=side) / np.maximum(side.sum(axis=0), 1)
-            for side in (vectors > 0, vectors < 0)
+            side.sum(axis=0, dtype=np.float64) / np.maximum(np.count_nonzero(side, axis=0), 1)
+            for side in (keep(vectors, 0) for keep in (np.maximum, np.minimum))
         )
         return above, below
 

@@ -5,7 +5,8 @@ of the same subset, training maximises
 
     log sigmoid(v_f . v_w) + sum(log sigmoid(-v_f' . v_w))
 
-A batch comes from one subset and shares its negatives, so most of the work is matrix products.
+A batch comes from one subset. Its pairs share their negatives in small groups, so most of the work
+is matrix products.
 """
 
 from collections.abc import Callable, Iterator
@@ -23,27 +24,32 @@ from skipner_spacy.core.progress import Track
 from skipner_spacy.lexicon.counts import Counts
 from skipner_spacy.lexicon.settings import VectorSettings
 
-_BATCH_SIZE = 512
-_N_SHARED_NEGATIVES = 16
+# In larger groups, a rare feature is a negative too seldom, and training takes more draws.
+_GROUP_SIZE, _N_SHARED_NEGATIVES = 32, 8
+_N_GROUPS = 32
+_BATCH_SIZE = _N_GROUPS * _GROUP_SIZE
 _ROUND_SIZE = 2_000_000
 _N_RISING_STEPS = 100
 # The most passes over the counts of a small corpus.
 _MAX_EPOCHS = 5
+# Draws for each square root of the number of tokens, which is how a vocabulary grows. On dev sets,
+# fewer cost F1 and more gained none.
+_DRAWS_PER_ROOT = 21_000
 
 
 class Batch(NamedTuple):
-    """Pairs of a word and a feature, with the negative samples that they share."""
+    """Pairs of a word and a feature, in equal groups that share their negative samples."""
 
     words: Ints  # [n_pairs]
     features: Ints  # [n_pairs]
-    negatives: Ints  # [n_negatives]
+    negatives: Ints  # [n_groups, n_negatives]
 
 
 class Logits(NamedTuple):
     """The dot products of a batch's words with their features and with the negatives."""
 
     positive: Floats  # [n_pairs]
-    negative: Floats  # [n_pairs, n_negatives]
+    negative: Floats  # [n_groups, group_size, n_negatives]
 
 
 # For each use of a parameter: its name, the rows that were used, and their gradients. Thinc's own
@@ -69,23 +75,26 @@ def forward(
     words = word_table.take(batch.words, axis=0)
     features = feature_table.take(batch.features, axis=0)
     negatives = feature_table.take(batch.negatives, axis=0)
+    groups = words.reshape(len(negatives), -1, words.shape[1])
 
     def backprop(d_logits: Logits) -> RowGradients:
-        d_words, d_features = d_logits.negative @ negatives, np.zeros_like(features)
+        d_words = (d_logits.negative @ negatives).reshape(words.shape)
+        d_features = np.zeros_like(features)
+        d_negatives = d_logits.negative.swapaxes(1, 2) @ groups
         _add_scaled(d_words, features, d_logits.positive)
         _add_scaled(d_features, words, d_logits.positive)
         return [
             ("words", batch.words, d_words),
             ("features", batch.features, d_features),
-            ("features", batch.negatives, d_logits.negative.T @ words),
+            ("features", batch.negatives.ravel(), d_negatives.reshape(-1, words.shape[1])),
         ]
 
-    return Logits(_row_dots(words, features), words @ negatives.T.copy()), backprop
+    return Logits(_row_dots(words, features), groups @ negatives.swapaxes(1, 2)), backprop
 
 
 def loss_gradient(logits: Logits, n_negatives: int) -> Logits:
     """The gradient of the negated objective. The shared negatives stand in for `n_negatives`."""
-    scale = n_negatives / logits.negative.shape[1]
+    scale = n_negatives / logits.negative.shape[-1]
     # sigmoid(x) = (tanh(x / 2) + 1) / 2, which cannot overflow.
     return Logits(
         (np.tanh(logits.positive / 2) - 1) / 2, (np.tanh(logits.negative / 2) + 1) * (scale / 2)
@@ -107,7 +116,9 @@ def train_vectors(
         _Sampler(m, sample_weight, first) for m, first in zip(used.values(), firsts, strict=False)
     ]
     weights = np.array([settings.weight(subset.type) for subset in used])
-    n_draws = min(settings.max_draws, _MAX_EPOCHS * sum(matrix.sum() for matrix in used.values()))
+    n_pairs = sum(matrix.sum() for matrix in used.values())
+    n_needed = int(_DRAWS_PER_ROOT * np.sqrt(word_counts.sum()))
+    n_draws = min(settings.max_draws, n_needed, _MAX_EPOCHS * n_pairs)
     n_rounds = -(-n_draws // _ROUND_SIZE)
     n_batches = np.ceil(weights / weights.sum() * n_draws / n_rounds / _BATCH_SIZE).astype(int)
 
@@ -154,8 +165,10 @@ class _Sampler:
         draws = random.random(n_batches * _BATCH_SIZE)
         words, occurrences = _draw_in_order(self._word_bounds, self._row_bounds, draws)
         features = self._features[occurrences].astype(np.int32)
-        noise = random.random((n_batches, _N_SHARED_NEGATIVES)) * self._running_noise[-1]
-        negatives = self._running_noise.searchsorted(noise, "right").astype(np.int32)
+        # Sorted numbers are much quicker to search for.
+        noise = np.sort(random.random(n_batches * _N_GROUPS * _N_SHARED_NEGATIVES))
+        found = self._running_noise.searchsorted(noise * self._running_noise[-1], "right")
+        negatives = random.permutation(found).astype(np.int32).reshape(n_batches, _N_GROUPS, -1)
         order = random.permutation(len(words)).reshape(n_batches, -1)
         first = np.int32(self._first_feature)
         return map(Batch, words[order], features[order] + first, negatives + first)

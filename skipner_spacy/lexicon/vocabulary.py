@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skipner_spacy.core.arrays import Hashes, Ints
+from skipner_spacy.core.arrays import Hashes, Ints, join_ranges
 from skipner_spacy.core.hashing import HashTable, fold, index_of
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.words import phrase_piece
@@ -167,10 +167,11 @@ def _phrases_at_starts(shard: TaggedShard) -> Hashes:
 def _tally(shard: TaggedShard, read: _Reader, by_mention: bool) -> tuple[Hashes, Ints]:
     """Return the distinct hashes, each with its mentions and its count towards the minimum."""
     hashes = read(shard)
-    places = np.flatnonzero(hashes)
-    distinct, mentions = np.unique(hashes[places], return_counts=True)
+    distinct, mentions = np.unique(hashes, return_counts=True)
+    distinct, mentions = distinct[distinct != 0], mentions[distinct != 0]
     counts = mentions
     if not by_mention:
+        places = np.flatnonzero(hashes)
         rows = index_of(distinct).find(hashes[places])
         pairs = np.unique(shard.conversations()[places] * len(distinct) + rows)
         counts = np.bincount(pairs % max(len(distinct), 1), minlength=len(distinct))
@@ -188,11 +189,11 @@ def _spell(shard: TaggedShard, word_index: HashTable, phrase_index: HashTable) -
     rows = word_index.find(shard.key_hashes).tolist()
     words = {row: key for row, key in zip(rows, shard.keys, strict=True) if row >= 0}
     rows, firsts = np.unique(phrase_index.find(phrase_hashes(shard)), return_index=True)
-    phrases = {
-        row: "".join([phrase_piece(shard.keys[word]) for word in shard.types[start:end].tolist()])
-        for row, (start, end, _) in zip(rows.tolist(), shard.spans[firsts].tolist(), strict=True)
-        if row >= 0
-    }
+    starts, ends, _ = shard.spans[firsts[rows >= 0]].T
+    types, inside = np.unique(shard.types[join_ranges(starts, ends)], return_inverse=True)
+    pieces = np.array([phrase_piece(shard.keys[word]) for word in types.tolist()], dtype=object)
+    keys = np.add.reduceat(pieces[inside], np.cumsum(ends - starts) - (ends - starts))
+    phrases = dict(zip(rows[rows >= 0].tolist(), keys.tolist(), strict=True))
     return _Spellings(words, phrases, shard.pos_names, shard.label_names)
 
 

@@ -33,9 +33,10 @@ def batches(monkeypatch):
         seen.append(batch)
         return forward(model, batch, is_train)
 
-    def train(weights):
+    def train(weights, n_tokens=24_000):
         monkeypatch.setattr(vectors, "forward", record)
-        train_vectors(COUNTS, np.array([12_000] * 2), VectorSettings(weights=weights), quietly)
+        word_counts = np.array([n_tokens // 2] * 2)
+        train_vectors(COUNTS, word_counts, VectorSettings(weights=weights), quietly)
         return seen
 
     return train
@@ -47,19 +48,20 @@ def test_the_gradient_matches_finite_differences_of_the_papers_objective():
     tables = {"words": random.normal(size=(4, 18)), "features": random.normal(size=(6, 18))}
     for name, table in tables.items():
         model.set_param(name, table.astype(np.float32))
-    batch = Batch(np.array([0, 1, 1, 3]), np.array([2, 2, 5, 0]), np.array([1, 2, 2]))
+    negatives = np.array([[1, 2, 2], [0, 4, 2]])
+    batch = Batch(np.array([0, 1, 1, 3]), np.array([2, 2, 5, 0]), negatives)
 
     def loss():
         words, features = tables.values()
         return -sum(
             log_expit(features[f] @ words[w])
-            + sum(log_expit(-features[other] @ words[w]) for other in batch.negatives)
-            for w, f in zip(batch.words, batch.features, strict=True)
+            + sum(log_expit(-features[other] @ words[w]) for other in others)
+            for w, f, others in zip(*batch[:2], negatives.repeat(2, axis=0), strict=True)
         )
 
     gradients = {name: np.zeros_like(table) for name, table in tables.items()}
     logits, backprop = model.begin_update(batch)
-    for name, rows, gradient in backprop(loss_gradient(logits, len(batch.negatives))):
+    for name, rows, gradient in backprop(loss_gradient(logits, 3)):
         np.add.at(gradients[name], rows, gradient)
     base = loss()
     for name, table in tables.items():
@@ -70,12 +72,13 @@ def test_the_gradient_matches_finite_differences_of_the_papers_objective():
 
 
 def test_negatives_come_from_the_subset_of_their_features(batches):
-    subsets = [set(np.r_[b.features, b.negatives] < 3) for b in batches("paper")]
+    subsets = [set(np.r_[b.features, b.negatives.ravel()] < 3) for b in batches("paper")]
     assert set(map(frozenset, subsets)) == {frozenset([True]), frozenset([False])}
 
 
 def test_pairs_follow_the_counts_and_negatives_the_unigram_distribution(batches):
     words, features, negatives = map(np.concatenate, zip(*batches({"pos": 1}), strict=True))
+    negatives = negatives.ravel()
     pairs = np.bincount(3 * words + features, minlength=6) / len(words)
     assert pairs == pytest.approx([3 / 8, 1 / 8, 0, 0, 0, 1 / 2], abs=0.01)
     assert np.bincount(negatives) / len(negatives) == pytest.approx([3 / 8, 1 / 8, 1 / 2], abs=0.03)
@@ -84,6 +87,12 @@ def test_pairs_follow_the_counts_and_negatives_the_unigram_distribution(batches)
 @pytest.mark.parametrize(("weights", "share"), [("paper", 0.5), ({"pos": 1, "words": 3}, 0.25)])
 def test_a_subset_is_trained_on_in_proportion_to_its_weight(batches, weights, share):
     assert np.mean([b.features[0] < 3 for b in batches(weights)]) == pytest.approx(share, abs=0.02)
+
+
+@pytest.mark.parametrize(("n_tokens", "n_draws"), [(16, 84_000), (64, 168_000), (24_000, 240_000)])
+def test_draws_grow_with_the_root_of_the_text_up_to_five_passes(batches, n_tokens, n_draws):
+    drawn = sum(len(batch.words) for batch in batches("paper", n_tokens))
+    assert drawn == pytest.approx(n_draws, rel=0.03)
 
 
 def test_a_subset_that_is_off_leaves_no_trace(statistics):
