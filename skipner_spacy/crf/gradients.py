@@ -1,16 +1,18 @@
-"""Batches of sequences, and the gradient of their tag scores for the weights."""
+"""Gathering what a few sequences use: their word types, and the gradients of their blocks."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from skipner_spacy.core.arrays import Bools, Floats, Ints
+from skipner_spacy.core.arrays import Floats, Ints
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.lanes import N_LANES, load, repeat, store
 from skipner_spacy.crf.emissions import Blocks, Inputs
 
 # The window of something that takes up one row.
 _ONE_ROW = np.array([[0, 1]])
+# The columns of a use of a block: the place in a list of items, the slot, and the first row.
+_ITEM, _SLOT, _ROW = range(3)
 
 
 class Gradient(NamedTuple):
@@ -26,81 +28,69 @@ def take_sequences(inputs: Inputs, sequences: Ints) -> tuple[Inputs, Ints]:
     n_tokens = (bounds[:, 1] - bounds[:, 0]).sum()
     positions = np.empty(n_tokens + (len(bounds) + 1) * inputs.reach, dtype=np.int64)
     _close_up(bounds, inputs.reach, positions)
-    types, used, _ = _pack(inputs.types.take(positions)[:, None], _ONE_ROW)
-    type_blocks = _take_items(inputs.type_blocks, used[:, 0])
+    uses, types, _ = _pack(inputs.types.reshape(-1, 1), _ONE_ROW, positions)
+    type_blocks = _take_items(inputs.type_blocks, types[:, 0])
     token_blocks = _take_items(inputs.token_blocks, positions)
-    return Inputs(types.ravel(), type_blocks, token_blocks, bounds, inputs.reach), positions
-
-
-def backpropagate(inputs: Inputs, d_scores: Floats, kept: Bools) -> list[Gradient]:
-    """Return the gradient of `score`, as if `d_scores` were zero but where `kept`."""
-    reach, width = inputs.reach, 2 * inputs.reach + 1
-    d_padded = np.zeros((len(d_scores) + 2 * reach, d_scores.shape[1]), dtype=np.float32)
-    is_near = np.zeros(len(d_padded), dtype=bool)
-    _pad_kept(d_scores, kept, reach, d_padded, is_near)
-    near = is_near[reach : len(d_scores) + reach].nonzero()[0]
-    anchors = near + reach
-    spans, d_sums = _gradient(_blocks_of_types(inputs.types.take(near), reach), d_padded, anchors)
-    type_blocks = _take_items(inputs.type_blocks, spans[:, 0] // width)
-    return [
-        _gradient(type_blocks, d_sums, np.arange(reach, len(d_sums), width)),
-        _gradient(_take_items(inputs.token_blocks, near), d_padded, anchors),
-    ]
+    return Inputs(uses[:, _ROW].copy(), type_blocks, token_blocks, bounds, inputs.reach), positions
 
 
 def _take_items(blocks: Blocks, items: Ints) -> Blocks:
-    return Blocks(
-        blocks.rows.take(items, axis=0), blocks.values.take(items, axis=0), blocks.windows
-    )
+    rows, values, windows = blocks
+    return Blocks(rows.take(items, axis=0), values.take(items, axis=0), windows)
 
 
-def _gradient(blocks: Blocks, d_sums: Floats, anchors: Ints) -> Gradient:
-    """The transpose of `Blocks.add_to`."""
-    rows, spans, n_rows = _pack(blocks.rows, blocks.windows)
-    values = np.zeros((n_rows, d_sums.shape[1]), dtype=np.float32)
-    _add_transposed(rows, *blocks[1:], anchors, d_sums.ravel(), values.ravel(), values.shape[1])
-    return Gradient(spans, values)
+def block_gradient(blocks: Blocks, items: Ints, d_sums: Floats, anchors: Ints) -> Gradient:
+    """Return the gradient of adding the blocks of `items[i]` around row `anchors[i]` of sums."""
+    uses, spans, n_rows = _pack(blocks.rows, blocks.windows, items)
+    gradient = np.zeros((n_rows, d_sums.shape[1]), dtype=np.float32)
+    _add_transposed(uses, blocks.values, blocks.windows, items, anchors, d_sums, gradient)
+    return Gradient(spans, gradient)
 
 
-def _blocks_of_types(types: Ints, reach: int) -> Blocks:
-    """Each token has one attribute, its word type, whose weights are that type's sum."""
-    width = 2 * reach + 1
-    values = np.ones((len(types), 1), dtype=np.float32)
-    return Blocks((types * width).reshape(-1, 1), values, np.array([[-reach, width]]))
+def _pack(rows: Ints, windows: Ints, items: Ints) -> tuple[Ints, Ints, int]:
+    """Put the distinct blocks of some items side by side.
 
-
-def _pack(rows: Ints, windows: Ints) -> tuple[Ints, Ints, int]:
-    """Put the distinct blocks side by side.
-
-    Returns `rows` as they then are, each block's old first row and width, and the rows in all.
+    Returns each use of a block, each block's old first row and width, and the rows in all.
     """
-    packed, spans = np.empty_like(rows), np.empty((rows.size, 2), dtype=np.int32)
-    table = np.full((2 << rows.size.bit_length(), 2), -1, dtype=np.int32)
-    n_blocks, n_rows = _number_blocks(rows, windows, table, packed, spans)
-    return packed, spans[:n_blocks], n_rows
+    n_slots = len(items) * len(windows)
+    uses, spans = np.empty((n_slots, 3), np.int32), np.empty((n_slots, 2), np.int32)
+    n_uses = _list_uses(rows, items, uses)
+    table = np.zeros((2 << n_uses.bit_length(), 2), np.int32)
+    n_blocks, n_rows = _number_blocks(uses[:n_uses], windows, table, spans)
+    return uses[:n_uses], spans[:n_blocks], n_rows
 
 
 @kernel
-def _number_blocks(
-    rows: Ints, windows: Ints, table: Ints, packed: Ints, spans: Ints
-) -> tuple[int, int]:
-    """`table` maps an old row to a new one, by linear probing."""
+def _list_uses(rows: Ints, items: Ints, uses: Ints) -> int:
+    """The CPU cannot guess which slots are empty, so they are skipped without a branch."""
+    n_uses = 0
+    for i in range(len(items)):
+        for slot in range(rows.shape[1]):
+            row = rows[items[i], slot]
+            uses[n_uses, _ITEM], uses[n_uses, _SLOT], uses[n_uses, _ROW] = i, slot, row
+            n_uses += row >= 0
+    return n_uses
+
+
+@kernel
+def _number_blocks(uses: Ints, windows: Ints, table: Ints, spans: Ints) -> tuple[int, int]:
+    """Give the uses their new rows. `table` maps an old row, plus one, to a new one.
+
+    Nor can the CPU guess which blocks are new, so only a collision branches.
+    """
     n_blocks = n_rows = 0
-    for i in range(len(rows)):
-        for slot in range(len(windows)):
-            row = rows[i, slot]
-            packed[i, slot] = -1
-            if row < 0:
-                continue
-            cell = (row * 0x9E3779B1 >> 16) & (len(table) - 1)
-            while table[cell, 0] != row and table[cell, 0] >= 0:
-                cell = (cell + 1) & (len(table) - 1)
-            if table[cell, 0] < 0:
-                table[cell, 0], table[cell, 1] = row, n_rows
-                spans[n_blocks, 0], spans[n_blocks, 1] = row, windows[slot, 1]
-                n_blocks += 1
-                n_rows += windows[slot, 1]
-            packed[i, slot] = table[cell, 1]
+    for u in range(len(uses)):
+        row, width = uses[u, _ROW], windows[uses[u, _SLOT], 1]
+        cell = (row * 0x9E3779B1 >> 16) & (len(table) - 1)
+        while np.int64(table[cell, 0]) * (table[cell, 0] - row - 1):
+            cell = (cell + 1) & (len(table) - 1)
+        is_new = table[cell, 0] == 0
+        table[cell, 0] = row + 1
+        table[cell, 1] += n_rows * is_new
+        uses[u, _ROW] = table[cell, 1]
+        spans[n_blocks, 0], spans[n_blocks, 1] = row, width
+        n_blocks += is_new
+        n_rows += width * is_new
     return n_blocks, n_rows
 
 
@@ -117,30 +107,20 @@ def _close_up(bounds: Ints, reach: int, positions: Ints) -> None:
 
 
 @kernel
-def _pad_kept(d_scores: Floats, kept: Bools, reach: int, padded: Floats, is_near: Bools) -> None:
-    for i in range(len(d_scores)):
-        if kept[i]:
-            for t in range(d_scores.shape[1]):
-                padded[i + reach, t] = d_scores[i, t]
-            for j in range(i, i + 2 * reach + 1):
-                is_near[j] = True
-
-
-@kernel
 def _add_transposed(
-    rows: Ints,
+    uses: Ints,
     values: Floats,
     windows: Ints,
+    items: Ints,
     anchors: Ints,
     sums: Floats,
-    weights: Floats,
-    n_tags: int,
+    gradient: Floats,
 ) -> None:
-    for i in range(len(rows)):
-        for slot in range(len(windows)):
-            if rows[i, slot] >= 0:
-                block, window = rows[i, slot] * n_tags, (anchors[i] + windows[slot, 0]) * n_tags
-                size, value = windows[slot, 1] * n_tags, repeat(values[i, slot])
-                for k in range(0, size, N_LANES):
-                    change = value * load(sums, window + k, size - k)
-                    store(weights, block + k, size - k, load(weights, block + k, size - k) + change)
+    n_tags = sums.shape[1]
+    for u in range(len(uses)):
+        i, slot, block = uses[u, _ITEM], uses[u, _SLOT], uses[u, _ROW] * n_tags
+        window, size = (anchors[i] + windows[slot, 0]) * n_tags, windows[slot, 1] * n_tags
+        value = repeat(values[items[i], slot])
+        for k in range(0, size, N_LANES):
+            change = value * load(sums, window + k, size - k)
+            store(gradient, block + k, size - k, load(gradient, block + k, size - k) + change)

@@ -12,12 +12,16 @@ and Smith 2010). Alone, that would make the model overconfident. So the scores a
 multiplied by a sharpness that grows with the margin, and the log is divided by it.
 """
 
+import functools
+from collections.abc import Iterable
+
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from skipner_spacy.core.arrays import Bools, Floats, Ints, join_ranges
-from skipner_spacy.core.jit import kernel
-from skipner_spacy.crf.emissions import Blocks, Inputs, score
-from skipner_spacy.crf.gradients import Gradient, backpropagate, take_sequences
+from skipner_spacy.crf.batches import Batch
+from skipner_spacy.crf.emissions import Inputs
+from skipner_spacy.crf.gradients import Gradient
 from skipner_spacy.crf.lattice import Transitions
 from skipner_spacy.crf.loss import loss_and_gradients
 from skipner_spacy.crf.optimiser import Optimiser, TrainerSettings
@@ -26,6 +30,8 @@ from skipner_spacy.crf.weights import Weights
 
 # A token whose marginals are this close to its gold tags is skipped in backpropagation.
 _NEGLIGIBLE = 1e-2
+# Finding them takes milliseconds.
+_thread_pools = functools.cache(ThreadpoolController)
 
 
 class OnlineTrainer:
@@ -42,6 +48,7 @@ class OnlineTrainer:
         self._n_tokens = n_tokens
         self._n_unpenalised = 0
         self._inputs: Inputs | None = None
+        self._sequences: Batch | None = None
         self._probabilities = np.ones(0)  # of visiting each of its sequences
         self._random = np.random.default_rng(settings.seed)
         self._emissions = Optimiser(weights.emissions[: weights.n_rows], settings)
@@ -57,27 +64,22 @@ class OnlineTrainer:
         When the same `inputs` come again, a sequence with a small gradient is only sampled. It is
         weighted by the inverse of its sampling probability, so the gradient stays unbiased.
         """
-        settings = self._settings
-        if inputs is not self._inputs:
-            self._inputs, self._probabilities = inputs, np.ones(len(inputs.bounds))
-        order = self._random.permutation(len(inputs.bounds))
-        order = order[self._random.random(len(order)) < self._probabilities[order]]
-        lengths = np.diff(inputs.bounds).ravel()
-        batch_numbers = (np.cumsum(lengths[order]) - lengths[order]) // settings.batch_size
-        loss = 0.0
-        for sequences in filter(len, np.split(order, np.flatnonzero(np.diff(batch_numbers)) + 1)):
-            batch, positions = take_sequences(inputs, sequences)
-            self._hide(batch.type_blocks, dropout[0])
-            self._hide(batch.token_blocks, dropout[1])
-            batch_masks = Masks(masks.table, masks.ids[positions])
-            probabilities = self._probabilities[sequences]
-            batch_loss, sizes = self._step(batch, batch_masks, scheme, 1 / probabilities)
-            loss += batch_loss
-            self._probabilities[sequences] = np.clip(
-                sizes * probabilities / settings.easy,
-                np.maximum(probabilities / 2, settings.min_visits),
-                1,
-            )
+        if self._sequences is None or inputs is not self._inputs:
+            self._inputs, self._sequences = inputs, Batch.from_inputs(inputs)
+            self._probabilities = np.ones(len(inputs.bounds))
+        settings, loss = self._settings, 0.0
+        # The matrix products are too small to gain from threads.
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            for sequences in self._draw_batches(np.diff(inputs.bounds).ravel()):
+                batch, positions = self._sequences.take(sequences)
+                batch.hide(dropout, self._random)
+                batch_masks = Masks(masks.table, masks.ids.take(positions))
+                probabilities = self._probabilities[sequences]
+                batch_loss, sizes = self._step(batch, batch_masks, scheme, 1 / probabilities)
+                loss += batch_loss
+                least = np.maximum(probabilities / 2, settings.min_visits)
+                wanted = np.maximum(sizes * probabilities / settings.easy, least)
+                self._probabilities[sequences] = np.minimum(wanted, 1)
         self._n_unpenalised += inputs.n_tokens
         if self._n_unpenalised >= self._n_tokens:
             share = self._n_unpenalised / self._n_tokens
@@ -86,28 +88,29 @@ class OnlineTrainer:
             self._n_unpenalised = 0
         return loss
 
-    def _hide(self, blocks: Blocks, probabilities: Floats) -> None:
-        """One draw serves all of an item's slots, so a word loses its whole identity at once."""
-        if probabilities.any():
-            _hide_rows(blocks.rows, self._random.random(len(blocks.rows)), probabilities)
+    def _draw_batches(self, lengths: Ints) -> Iterable[Ints]:
+        order = self._random.permutation(len(lengths))
+        order = order[self._random.random(len(order)) < self._probabilities[order]]
+        numbers = (np.cumsum(lengths[order]) - lengths[order]) // self._settings.batch_size
+        return filter(len, np.split(order, np.flatnonzero(np.diff(numbers)) + 1))
 
     def _step(
-        self, batch: Inputs, masks: Masks, scheme: Scheme, sample_weight: Floats
+        self, batch: Batch, masks: Masks, scheme: Scheme, sample_weight: Floats
     ) -> tuple[float, Floats]:
         """Return the loss, and the size of each sequence's gradient."""
         emissions, transitions = self.weights.emissions, self.weights.transitions
         margin, sharpness = self._settings.margin, self._settings.sharpness
-        scores = score(batch, emissions)
+        scores, bounds = batch.score(emissions), batch.inputs.bounds
         if margin:
             scores *= sharpness
             scores += (np.float32(margin) * (masks.table != 0)).take(masks.ids, axis=0)
         loss, d_scores, d_transitions = loss_and_gradients(
-            scores, batch.bounds, Transitions(sharpness * transitions, scheme), masks, sample_weight
+            scores, bounds, Transitions(sharpness * transitions, scheme), masks, sample_weight
         )
         sizes = np.abs(d_scores) @ np.ones(scheme.n_tags, dtype=np.float32)
         if len(self.frozen):
             d_scores[:, self.frozen] = d_transitions[np.ix_(self.frozen, self.frozen)] = 0
-        for gradient in backpropagate(batch, d_scores, sizes >= _NEGLIGIBLE):
+        for gradient in batch.backpropagate(d_scores, sizes >= _NEGLIGIBLE):
             if self.movable is not None:
                 starts, widths = gradient.spans.T
                 gradient.values[~self.movable[join_ranges(starts, starts + widths)]] = 0
@@ -115,12 +118,4 @@ class OnlineTrainer:
         if self.movable is None:
             whole = np.array([[0, scheme.n_tags]], dtype=np.int32)
             self._transitions.step(transitions, Gradient(whole, d_transitions))
-        return loss / sharpness, np.add.reduceat(sizes, batch.bounds[:, 0])
-
-
-@kernel
-def _hide_rows(rows: Ints, draws: Floats, probabilities: Floats) -> None:
-    for slot in range(len(probabilities)):
-        if probabilities[slot]:
-            for i in range(len(rows)):
-                rows[i, slot] = -1 if draws[i] < probabilities[slot] else rows[i, slot]
+        return loss / sharpness, np.add.reduceat(sizes, bounds[:, 0])

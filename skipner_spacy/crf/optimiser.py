@@ -6,12 +6,14 @@ import numpy as np
 
 from skipner_spacy.core.arrays import Floats, Ints
 from skipner_spacy.core.jit import kernel
-from skipner_spacy.core.lanes import N_LANES, load, repeat, sqrt, store
+from skipner_spacy.core.lanes import N_LANES, load, maximum, prefetch, repeat, sqrt, store
 from skipner_spacy.crf.gradients import Gradient
 from skipner_spacy.crf.weights import enlarge
 
 # Chosen for calibrated probabilities on the dev set of SLUE and on folds of SwNE's training set.
 _SHARPNESS_PER_MARGIN = 0.2
+# How many blocks ahead their sums of squares are prefetched.
+_AHEAD = 16
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,6 +82,9 @@ def _adagrad(
     source = 0
     for b in range(len(spans)):
         block, size = spans[b, 0] * n_tags, spans[b, 1] * n_tags
+        ahead = spans[min(b + _AHEAD, len(spans) - 1), 0] * n_tags
+        for k in range(0, size + N_LANES - 1, N_LANES):
+            prefetch(squares, ahead + k)
         for k in range(0, size, N_LANES):
             g = load(gradient, source + k, size - k)
             total = load(squares, block + k, size - k) + g * g
@@ -100,11 +105,12 @@ def _shrink(
     rho2: np.float32,
 ) -> None:
     """The elastic net's proximal operator, at each weight's own step size."""
-    zero, one = np.float32(0), np.float32(1)
-    for k in range(len(weights)):
-        origin = start[k] if k < len(start) else zero
-        change = weights[k] - origin
-        if change != 0:
-            step = rate / np.sqrt(damping + squares[k])
-            size = max(abs(change) - step * rho1, zero) / (one + step * rho2)
-            weights[k] = origin + (size if change > 0 else -size)
+    zero = repeat(0)
+    for k in range(0, len(weights), N_LANES):
+        count = len(weights) - k
+        origin = load(start, k, len(start) - k) if k < len(start) else zero
+        change = load(weights, k, count) - origin
+        step = repeat(rate) / sqrt(repeat(damping) + load(squares, k, count))
+        cut = step * repeat(rho1)
+        change = maximum(change - cut, zero) - maximum(zero - change - cut, zero)
+        store(weights, k, count, origin + change / (repeat(1) + step * repeat(rho2)))

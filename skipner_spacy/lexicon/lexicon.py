@@ -61,11 +61,7 @@ class Lexicon:
 
     @functools.cached_property
     def _means(self) -> tuple[Floats, Floats]:
-        vectors = self.vectors.astype(np.float32)  # NumPy is slow with float16.
-        above, below = (
-            side.sum(axis=0, dtype=np.float64) / np.maximum(np.count_nonzero(side, axis=0), 1)
-            for side in (keep(vectors, 0) for keep in (np.maximum, np.minimum))
-        )
+        above, below = np.array([_signed_means(column) for column in self.vectors.T]).T
         return above, below
 
     def binarised(self, rows: Ints) -> Ints:
@@ -154,3 +150,16 @@ class Lexicon:
                 "Make one with `skipner lexicon build`."
             )
         return cls.from_bytes(path.read_bytes(), str(path))
+
+
+def _signed_means(values: NDArray[Any]) -> list[float]:
+    """Return the mean of the positive values and that of the negative ones, or 0 for none."""
+    # NumPy is slow to compute with float16, and quick to count its patterns of bits.
+    bits = values.view(f"u{values.itemsize}")
+    counts = np.bincount(bits)
+    found = np.flatnonzero(counts > 0)
+    counts, values = counts[found], found.astype(bits.dtype).view(values.dtype).astype(np.float64)
+    return [
+        counts[side] @ values[side] / max(counts[side].sum(), 1)
+        for side in (values > 0, values < 0)
+    ]

@@ -17,6 +17,7 @@ class Hyperparameters(NamedTuple):
     learn_rate: float = 0.05
     margin: float = 0.0
     damping: float = TrainerSettings.damping
+    batch_size: int = TrainerSettings.batch_size
     dropout: float = 0.3
     hidden: tuple[str, ...] = ("word",)  # the kinds of column that dropout hides
     # A small training set takes more epochs, so that about so many tokens are visited.
@@ -37,6 +38,7 @@ class Hyperparameters(NamedTuple):
             learn_rate=self.learn_rate,
             margin=self.margin,
             damping=self.damping,
+            batch_size=self.batch_size,
             seed=settings.seed,
         )
 
@@ -53,7 +55,9 @@ _BY_PRESET = {
     "shape": _TABLE_2,
     # Affixes and pairs of fine clusters tell a word as surely as the word does. A model that always
     # has them learns its names by heart, and leaves the vectors unread.
-    "paper": _TABLE_2._replace(dropout=0.5, hidden=("word", "prefix", "suffix", "cluster")),
+    "paper": _TABLE_2._replace(
+        batch_size=1_000, dropout=0.5, hidden=("word", "prefix", "suffix", "cluster")
+    ),
 }
 
 

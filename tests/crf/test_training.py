@@ -8,8 +8,9 @@ from sklearn_crfsuite import CRF
 
 from skipner_spacy.core.arrays import join_ranges
 from skipner_spacy.crf import crfsuite
+from skipner_spacy.crf.batches import Batch
 from skipner_spacy.crf.emissions import Blocks, Inputs, score
-from skipner_spacy.crf.gradients import backpropagate, take_sequences
+from skipner_spacy.crf.gradients import take_sequences
 from skipner_spacy.crf.lattice import Lattice, Transitions
 from skipner_spacy.crf.loss import loss_and_gradients
 from skipner_spacy.crf.online import OnlineTrainer
@@ -30,12 +31,12 @@ def zero_weights(n_tags=N_TAGS):
     return weights
 
 
-def random_inputs(random, n_sequences):
+def random_inputs(random, n_sequences, n_per_slot=N_PER_SLOT):
     lengths = random.integers(1, 7, n_sequences)
     ends = np.cumsum(lengths + REACH)
 
     def blocks(n_items, first_slot, windows):
-        attributes = random.integers(N_PER_SLOT, size=(n_items, 2))
+        attributes = random.integers(n_per_slot, size=(n_items, 2))
         attributes += 1 + N_PER_SLOT * (first_slot + np.arange(2))
         attributes[random.random(attributes.shape) < 0.2] = 0
         values = random.choice([1, 1, 0.5, -1], attributes.shape).astype(np.float32)
@@ -62,26 +63,42 @@ def design_matrix(inputs, n_rows):
     return matrix
 
 
-@given(st.integers(0, 2**32), st.integers(1, 70))
-def test_block_scoring_is_the_sum_over_each_tokens_attributes(seed, n_tags):
+# A slot with one or two blocks is scored by a matrix product.
+blocks_per_slot = st.lists(st.integers(1, N_PER_SLOT), min_size=2, max_size=2)
+
+
+@given(st.integers(0, 2**32), st.integers(1, 70), blocks_per_slot)
+def test_block_scoring_is_the_sum_over_each_tokens_attributes(seed, n_tags, n_per_slot):
     random = np.random.default_rng(seed)
-    inputs = random_inputs(random, 3)
+    inputs = random_inputs(random, 3, n_per_slot)
     weights = random.normal(size=zero_weights(n_tags).emissions.shape).astype(np.float32)
     expected = design_matrix(inputs, len(weights)) @ weights
     expected[inputs.types == 0] = 0
     assert np.allclose(score(inputs, weights), expected, atol=1e-4)
+    assert np.allclose(Batch.from_inputs(inputs).score(weights), expected, atol=1e-4)
 
 
-@given(st.integers(0, 2**32), st.integers(1, 20))
-def test_backpropagation_is_the_transpose_of_scoring(seed, n_tags):
+@given(st.integers(0, 2**32), st.integers(1, 20), blocks_per_slot)
+def test_backpropagation_is_the_transpose_of_scoring(seed, n_tags, n_per_slot):
     random = np.random.default_rng(seed)
-    inputs, d_weights = random_inputs(random, 3), zero_weights(n_tags).emissions
+    inputs, d_weights = random_inputs(random, 3, n_per_slot), zero_weights(n_tags).emissions
     d_scores = random.normal(size=(len(inputs.types), n_tags)).astype(np.float32)
     kept = random.random(len(d_scores)) < 0.3
-    for spans, values in backpropagate(inputs, d_scores, kept):
+    for spans, values in Batch.from_inputs(inputs).backpropagate(d_scores, kept):
         d_weights[join_ranges(spans[:, 0], spans.sum(axis=1))] = values
     expected = design_matrix(inputs, len(d_weights))[kept].T @ d_scores[kept]
     assert np.allclose(d_weights, expected, atol=1e-4)
+
+
+@given(st.integers(0, 2**32), blocks_per_slot, st.lists(st.booleans(), min_size=4, max_size=4))
+def test_dropout_hides_the_slots_that_it_is_given(seed, n_per_slot, is_hidden):
+    random = np.random.default_rng(seed)
+    inputs, dropout = random_inputs(random, 3, n_per_slot), np.reshape(is_hidden, (2, 2))
+    weights = random.normal(size=zero_weights().emissions.shape).astype(np.float32)
+    batch, _ = Batch.from_inputs(inputs).take(np.arange(3))
+    batch.hide(dropout.astype(float), random)
+    inputs.type_blocks.rows[:, dropout[0]] = inputs.token_blocks.rows[:, dropout[1]] = -1
+    assert np.allclose(batch.score(weights), score(inputs, weights), atol=1e-4)
 
 
 @given(st.integers(0, 2**32))
