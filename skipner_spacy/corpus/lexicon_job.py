@@ -13,6 +13,7 @@ from skipner_spacy.corpus.annotators import Annotators
 from skipner_spacy.corpus.corpus_pass import tag_corpus
 from skipner_spacy.formats.corpus.shards import write_shards
 from skipner_spacy.formats.corpus.text import read_documents
+from skipner_spacy.formats.json_values import building_tree
 from skipner_spacy.knowledge.taxonomy import Pair, select_concepts
 from skipner_spacy.lexicon.build import Statistics, count_corpus, learn_lexicon
 from skipner_spacy.lexicon.lexicon import FILE_NAME, Lexicon
@@ -101,8 +102,9 @@ def count_text(
     track: Track,
 ) -> Statistics:
     """Tag the text into the folder `scratch`, and count it."""
-    pairs = list(itertools.chain.from_iterable(taxonomies))
-    concepts = select_concepts(pairs, min_instances=min_instances)
+    with building_tree():
+        pairs = list(itertools.chain.from_iterable(taxonomies))
+        concepts = select_concepts(pairs, min_instances=min_instances)
     if pairs and not concepts:
         raise ValueError(
             f"No concept of the taxonomy has {min_instances} instances. Lower that minimum."

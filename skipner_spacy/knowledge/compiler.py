@@ -1,7 +1,6 @@
 """Compiling WordNet's files into a `Network`."""
 
 import functools
-import gc
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -14,6 +13,7 @@ import numpy as np
 from skipner_spacy.core.arrays import Ints
 from skipner_spacy.core.storage import pack_lines
 from skipner_spacy.core.words import phrase_piece, word_key
+from skipner_spacy.formats.json_values import building_tree
 from skipner_spacy.knowledge.categories import N_LEVELS, find_categories, find_chains, find_topics
 from skipner_spacy.knowledge.morphology import inflect
 from skipner_spacy.knowledge.network import Network
@@ -42,13 +42,8 @@ def load_network(folder: Path, *, overlap: bool = True) -> Network:
 @functools.lru_cache(maxsize=1)
 def _load_network(folder: Path, stamps: object, overlap: bool) -> Network:
     # Millions of small objects and no cycles: the collector's passes would double the time.
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
+    with building_tree():
         return compile_network(read_wordnet(folder), overlap=overlap)
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def compile_network(wordnet: WordNet, *, overlap: bool = True) -> Network:

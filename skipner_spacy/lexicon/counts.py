@@ -21,6 +21,7 @@ from skipner_spacy.core.lanes import prefetch
 from skipner_spacy.core.storage import pack_lines
 from skipner_spacy.core.tags import count_tags
 from skipner_spacy.core.words import CASE_NAMES, LOWER
+from skipner_spacy.formats.json_values import building_tree
 from skipner_spacy.lexicon.phrases import Matcher, phrase_key
 from skipner_spacy.lexicon.settings import CountSettings, FeatureType
 from skipner_spacy.lexicon.tagged import PADDING, TaggedCorpus, TaggedShard, renumber
@@ -44,6 +45,7 @@ Counts = dict[Subset, csr_array]
 class Concepts:
     """Finds a taxonomy's names in text, and gives their tokens a concept."""
 
+    @building_tree()
     def __init__(self, instances: Mapping[str, Iterable[str]]) -> None:
         # A name is an instance of many concepts.
         key_of = functools.cache(phrase_key)
