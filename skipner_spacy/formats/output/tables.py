@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
@@ -24,6 +24,8 @@ CONTEXT_CHARS = 40
 
 _FORMULA_STARTS = tuple("=+-@\t\r")
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+_encode_lines = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=("\n", ":")).encode
+_JSON_ROW = "{" + ", ".join(f'"{field}": %s' for field in FIELDS) + "}\n"
 
 
 class Rows(NamedTuple):
@@ -35,16 +37,26 @@ class Rows(NamedTuple):
 
 def format_json_line(row: dict[str, Any]) -> str:
     """Return an object as a line of JSON Lines."""
+    return _to_json(row) + "\n"
+
+
+def _to_json(value: Any, encode: Callable[[Any], str] = _encode) -> str:
     try:
-        line = _encode(row)
+        text = encode(value)
     except ValueError:  # Python reads and writes NaN, which JSON lacks.
-        line = _encode(json.loads(json.dumps(row), parse_constant=lambda _: None))
-    return escape_controls(line) + "\n"
+        text = encode(json.loads(json.dumps(value), parse_constant=lambda _: None))
+    return escape_controls(text)
 
 
 def render_jsonl(doc: Doc) -> str:
     """Return a line of JSON for each entity."""
-    return "".join([format_json_line(dict(zip(FIELDS, row, strict=True))) for row in _rows(doc)])
+    if not (rows := list(_rows(doc))):
+        return ""
+    # A call to the encoder costs more than a row does, so all cells but `meta` share one.
+    cells = _to_json([cell for row in rows for cell in (*row[:-1], 0)], _encode_lines)
+    texts = cells[1:-1].split("\n")
+    texts[len(FIELDS) - 1 :: len(FIELDS)] = [_to_json(row[-1]) if row[-1] else "{}" for row in rows]
+    return _JSON_ROW * len(rows) % tuple(texts)
 
 
 def render_csv(doc: Doc) -> Rows:

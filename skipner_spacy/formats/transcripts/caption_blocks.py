@@ -55,6 +55,7 @@ def parse_captions(source: Source) -> Iterator[Caption | None]:
     language, is_vtt = None, source.format == "vtt"
     is_skipping = may_be_identifier = has_captions = False
     after_blank = True
+    end, last_time = 0.0, ("", "")
     number = n_pauses = n_bad = first_bad = 0
     for raw in source.lines():
         if not raw or len(body) > _MAX_LINES:
@@ -88,8 +89,9 @@ def parse_captions(source: Source) -> Iterator[Caption | None]:
             caption, body = None, []
             if match:
                 first, second, third, fourth, settings = match.groups()
-                start = (_minutes_in_ms(first) + _seconds_in_ms(second)) / 1000
-                end = (_minutes_in_ms(third) + _seconds_in_ms(fourth)) / 1000
+                # Most captions start as the one before ends.
+                start = end if (first, second) == last_time else _read_time(first, second)
+                end, last_time = _read_time(third, fourth), (third, fourth)
                 caption = Caption(start, end, body, number, settings, identifier, language)
                 has_captions = True
             elif not is_vtt:
@@ -142,12 +144,11 @@ def _no_times(source: Source) -> InputError:
     )
 
 
-# The two halves of a time recur far more often than the whole.
+def _read_time(minutes: str, seconds: str) -> float:
+    """Return the seconds, to the millisecond, in the two halves of a time."""
+    return (_minutes_in_ms(minutes) + round(1000 * float(seconds.replace(",", ".")))) / 1000
+
+
 @lru_cache(maxsize=1024)
 def _minutes_in_ms(text: str) -> float:
     return 1000 * (to_seconds(f"{text}:00") or 0)
-
-
-@lru_cache(maxsize=60_000)
-def _seconds_in_ms(text: str) -> int:
-    return round(1000 * float(text.replace(",", ".")))

@@ -113,15 +113,18 @@ def _to_cues(captions: Captions, naming: str | None, source: Source) -> Iterator
         parsed = []
         for caption in window:
             # Markup is slow to read, and most captions have none but for a voice around the whole.
-            speaker, lines = None, caption.lines
-            if naming or lines[0][0] == "<" or '"' in (caption.identifier or ""):
-                speaker, lines = _take_speaker(caption, naming)
-            text, words = "\n".join(lines), lines
+            speaker, text = None, "\n".join(caption.lines)
+            if text[:3] == "<v " and ">" in caption.lines[0]:
+                tag, _, text = text.partition(">")
+                speaker, text = _read_voice(tag[3:]), text.removesuffix("</v>").strip()
+            elif naming or '"' in (caption.identifier or ""):
+                speaker, text = _take_speaker(caption, text, naming)
+            lines = words = text.split("\n")
             if has_markup := "<" in text or "&" in text or "{" in text:
                 lines = [_STYLING.sub("", line) for line in lines]
                 words = [_VOICE_OR_TIME.sub("", line).strip() for line in lines]
             n_repeated = 0
-            if words and words[0] in shown[1] and shown[0] and speaker in (None, shown[2]):
+            if words[0] in shown[1] and shown[0] and speaker in (None, shown[2]):
                 n_repeated = _count_repeated(shown[0], shown[1], caption, words)
                 n_rolled += bool(n_repeated) * (1 + _is_flash(shown[0], caption))
             shown = caption, words, speaker
@@ -147,20 +150,16 @@ def _to_cues(captions: Captions, naming: str | None, source: Source) -> Iterator
             yield None
 
 
-def _take_speaker(caption: Caption, naming: str | None) -> tuple[str | None, list[str]]:
-    """Return the speaker of a whole caption, and its lines without the name."""
-    lines = caption.lines
-    if lines[0][:3] == "<v " and ">" in lines[0]:
-        tag, _, text = "\n".join(lines).partition(">")
-        return _read_voice(tag[3:]), text.removesuffix("</v>").strip().split("\n")
-    if naming and len(lines) > 1 and (match := NAME_LINES[naming].fullmatch(lines[0])):
+def _take_speaker(caption: Caption, text: str, naming: str | None) -> tuple[str | None, str]:
+    """Return the speaker in a caption's first line or identifier, and its text without the name."""
+    if naming and "\n" in text and (match := NAME_LINES[naming].fullmatch(caption.lines[0])):
         caption.naming = naming
-        return _read_voice(match[1]), lines[1:]
+        return _read_voice(match[1]), text.partition("\n")[2]
     identifier = caption.identifier
     if identifier and (match := _WEBEX_IDENTIFIER.fullmatch(identifier)):
         caption.naming = "identifier"
-        return _read_voice(match[1]), lines
-    return None, lines
+        return _read_voice(match[1]), text
+    return None, text
 
 
 @lru_cache(maxsize=1024)

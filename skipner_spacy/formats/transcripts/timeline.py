@@ -91,7 +91,7 @@ class Timeline:
     def said(self, start_char: int, end_char: int) -> Said:
         """Return the speaker and start of the first cue in a range, and the end of the last."""
         first = bisect_right(self.offsets, start_char) - 1
-        last = bisect_right(self.offsets, end_char - 1, lo=first + 1) - 1
+        last = bisect_right(self.offsets, end_char - 1, first + 1) - 1
         return Said(
             self._data["speakers"][first], self._data["starts"][first], self._data["ends"][last]
         )
