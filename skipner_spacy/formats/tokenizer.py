@@ -30,6 +30,8 @@ MAX_CHUNK_CHARS = 200
 # before the mark, but take long to find that out.
 _PLAIN_ENGLISH = re.compile(r"([A-Za-z]+)([,?!]|(?<=[a-z])\.|)")
 _ATTRS = [ORTH, NORM, SPACY]
+# Live calls in several threads share a tokenizer. A lock of its own would stop it being pickled.
+_CACHE_LOCK = threading.Lock()
 
 
 class TurnTokenizer:
@@ -48,14 +50,13 @@ class TurnTokenizer:
         self.phrases = [rule for rule in self._rules if " " in rule.strip()]
         self._is_english = self.splits_at_spaces and _has_english_rules(nlp.tokenizer)
         self.cache = ChunkCache()
-        self._lock = threading.Lock()
         self._break = self.vocab.strings[BREAK]
 
     def __call__(self, text: str) -> Doc:
         """Return the doc for a text whose only whitespace is one space or `BREAK` between words."""
         if not text or not self.splits_at_spaces or any(map(text.__contains__, self.phrases)):
             return self.tokenizer(text)
-        with self._lock:
+        with _CACHE_LOCK:
             if len(self.cache) > MAX_CACHED_CHUNKS:
                 self.cache = ChunkCache()
             # Strings that are made in a memory zone do not outlive it, so nothing is kept of them.

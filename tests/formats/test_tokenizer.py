@@ -1,4 +1,5 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy
@@ -69,6 +70,13 @@ def test_the_cache_is_bounded(monkeypatch):
     for i in range(100):
         assert tokenizer(f"word{i} again").text == f"word{i} again"
     assert len(tokenizer.cache) <= 12
+
+
+def test_threads_may_share_a_tokenizer():
+    tokenizer = TurnTokenizer(NLP)
+    texts = [" ".join(f"w{i}x{j}, again" for j in range(50)) for i in range(200)]
+    with ThreadPoolExecutor(4) as pool:
+        assert [doc.text for doc in pool.map(tokenizer, texts)] == texts
 
 
 def test_words_from_a_memory_zone_are_not_remembered():
