@@ -24,7 +24,7 @@ from skipner_spacy.catalogue.sounds import (
 from skipner_spacy.catalogue.words import KIND, MARK, WORD, Words
 from skipner_spacy.core.arrays import Bools, Floats, Hashes, Ints
 from skipner_spacy.core.hashing import index_of
-from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.jit import inner_kernel, kernel
 
 # The most tokens in a run, and in one that has no token that is suspected of being in a name.
 _MAX_TOKENS, _MAX_PLAIN_TOKENS = 6, 3
@@ -103,7 +103,7 @@ def _key(prefixes: Hashes, start: int, end: int, deleted: int) -> np.uint64:
     return prefixes[end] + (before - prefixes[deleted + 1]) * _POWERS[end - deleted - 1]
 
 
-@kernel
+@inner_kernel
 def _summarise(data: Ints, start: int, end: int) -> np.uint64:
     summary = np.uint64(min(end - start, 255)) << _LENGTH_SHIFT
     for j in range(start, end):
@@ -111,7 +111,7 @@ def _summarise(data: Ints, start: int, end: int) -> np.uint64:
     return summary
 
 
-@kernel
+@inner_kernel
 def _count_differences(one: np.uint64, other: np.uint64) -> int:
     """Return how many letters only one of two texts holds, plus the difference of their lengths."""
     count = abs(int(np.int64(one >> _LENGTH_SHIFT) - np.int64(other >> _LENGTH_SHIFT)))

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from skipner_spacy.core.arrays import Floats, Ints
-from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.jit import inner_kernel, kernel
 from skipner_spacy.spoken.vocabulary import words_of
 
 LETTERS, SOUNDS, SKELETON = range(3)
@@ -72,13 +72,13 @@ def _without_spaces(lines: str) -> Ints:
     return np.frombuffer(f"{lines}\n".encode().replace(b" ", b""), dtype=np.uint8)
 
 
-@kernel
+@inner_kernel
 def is_consonant(sound: int) -> bool:
     """Whether a sound has a symbol in the skeleton."""
     return _CONSONANTS[sound] != 0
 
 
-@kernel
+@inner_kernel
 def is_doubled(sound: int, last: int) -> bool:
     """Whether a sound only repeats the one before it, and so is not heard. A digit is."""
     return sound == last and sound > ord("9")

@@ -8,6 +8,7 @@ import warnings
 
 import typer
 
+from skipner_spacy.cli.compile import compile_kernels
 from skipner_spacy.cli.console import console
 from skipner_spacy.cli.convert import convert
 from skipner_spacy.cli.evaluate import evaluate
@@ -23,6 +24,7 @@ from skipner_spacy.cli.tune import tune
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (tag, redact, explain, train, tune, evaluate, convert, fetch, step, report):
     app.command()(command)
+app.command("compile")(compile_kernels)
 app.add_typer(lexicon, name="lexicon")
 
 

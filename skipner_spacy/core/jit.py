@@ -4,7 +4,10 @@ import functools
 import gc
 import logging
 import os
+import re
 import stat
+import sys
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -42,12 +45,26 @@ def inner_kernel(function: Callable[..., Any]) -> Any:
 
 
 def _cached(compiled: Any) -> Any:
-    if _has_safe_cache(Path(compiled.py_func.__code__.co_filename).parent):
+    function = compiled.py_func
+    if _has_safe_cache(Path(function.__code__.co_filename).parent):
+        # numba notices a change to the kernel's own file, but not to what it takes from others.
+        # Its files have the function's name, so after an upgrade it finds no outdated code.
+        function.__qualname__ += f"_{_checksum(function.__module__):08x}"
         with suppress(RuntimeError):  # None of numba's folders is writable.
             compiled.enable_caching()
             return compiled
     _say("No private folder for compiled code is writable; set NUMBA_CACHE_DIR to start faster.")
     return compiled
+
+
+@functools.cache
+def _checksum(module: str) -> int:
+    """Return a checksum of the source of a module, and of all that it imports from its package."""
+    path = getattr(sys.modules.get(module), "__file__", None)
+    source = Path(path).read_bytes() if path and Path(path).is_file() else b""
+    package = module.partition(".")[0].encode()
+    imported = re.findall(rb"^from (%b[\w.]*) import" % package, source, re.MULTILINE)
+    return zlib.crc32(repr([_checksum(name.decode()) for name in imported]).encode() + source)
 
 
 @functools.cache

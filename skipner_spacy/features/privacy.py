@@ -17,7 +17,7 @@ import numpy as np
 from skipner_spacy.core.arrays import Bools, Ints
 from skipner_spacy.core.distinct import number_distinct
 from skipner_spacy.core.hashing import hash_strings
-from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.jit import inner_kernel, kernel
 from skipner_spacy.core.words import word_key
 from skipner_spacy.features.tokens import Tokens
 from skipner_spacy.spoken.vocabulary import SMALL, TENS, words_of
@@ -154,7 +154,7 @@ def _mark_private(roles: Ints, n_digits: Ints, is_private: Bools) -> None:
             _mark_mailbox(roles, i - 1, is_private)
 
 
-@kernel
+@inner_kernel
 def _starts_domain(roles: Ints, start: int) -> bool:
     for i in range(start, start + _MAX_DOMAIN_TOKENS):
         if roles[i] == _PADDING:
@@ -164,7 +164,7 @@ def _starts_domain(roles: Ints, start: int) -> bool:
     return False
 
 
-@kernel
+@inner_kernel
 def _mark_mailbox(roles: Ints, last: int, is_private: Bools) -> None:
     """Mark what comes before `at`: letters, digits, a word, and any words that are joined to it."""
     takes_word = True

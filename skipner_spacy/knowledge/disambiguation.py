@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skipner_spacy.core.arrays import Bools, Floats, Ints
-from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.jit import inner_kernel, kernel
 from skipner_spacy.core.tags import BEGIN, INSIDE, LAST, UNIT
 from skipner_spacy.knowledge.network import Network
 
@@ -101,7 +101,7 @@ def _choose(
             roles[end - 1] = UNIT if end == start + 1 else LAST
 
 
-@kernel
+@inner_kernel
 def _may_be_entry(kinds: Ints, start: int, end: int) -> bool:
     has_content = False
     for i in range(start, end):
@@ -111,7 +111,7 @@ def _may_be_entry(kinds: Ints, start: int, end: int) -> bool:
     return has_content
 
 
-@kernel
+@inner_kernel
 def _gather_context(kinds: Ints, stems: Ints, start: int, end: int, context: Ints) -> int:
     n_found = 0
     for origin, step in ((start - 1, -1), (end, 1)):

@@ -56,7 +56,8 @@ class Matcher:
     def __init__(self, text: NDArray[np.uint8]) -> None:
         wholes = np.empty((np.count_nonzero(text == _LINE_FEED), 2), dtype=np.uint64)
         beginnings = np.empty(np.count_nonzero(text == _SPACE), dtype=np.uint64)
-        _hash_lines(text, wholes, beginnings)
+        # Read-only like the result of `pack_lines`, so that one compiled form serves both.
+        _hash_lines(np.frombuffer(text.data.toreadonly(), np.uint8), wholes, beginnings)
         keys, beginnings = wholes[:, 0].copy(), beginnings[beginnings != 0]
         # A value is twice the phrase's number from 1, or 0, plus 1 if a longer phrase begins so.
         self._table = HashTable(len(keys) + len(beginnings) // 2)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from spacy.attrs import ORTH, SPACY
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -45,9 +46,9 @@ def redact(
         history, number = live
         state = history.readers.setdefault((policy, finder), state)
         for earlier in history.docs(state.n_turns, number):
-            state.note(earlier)
+            state.note(earlier, earlier.text)
         state.n_turns = max(state.n_turns, number + 1)
-    start_char, text = state.note(doc), doc.text
+    start_char = state.note(doc, text := doc.text)
     found = state.redactor.noted(start_char, len(text))
     state.redactor.drop(start_char + len(text))
     return apply_removals(text, state.redactor.redact_talk(text, found))
@@ -63,14 +64,14 @@ class _State:
     n_turns: int = 0
     n_chars: int = 0
 
-    def note(self, doc: Doc) -> int:
-        """Take the next doc, and return the offset that it is noted at."""
-        text, labels = doc.text, self.redactor.policy.labels
+    def note(self, doc: Doc, text: str) -> int:
+        """Take the next doc and its text, and return the offset that it is noted at."""
+        labels = self.redactor.policy.labels
         speakers = doc.user_data.get(SPEAKERS, [])
         found = list_found(doc, text, labels)
         if self.finder is not None:
-            words = [token.orth for token in doc]
-            bare = Doc(doc.vocab, words, [bool(token.whitespace_) for token in doc])  # type: ignore[arg-type]
+            orths, spaces = doc.to_array([ORTH, SPACY]).T
+            bare = Doc(doc.vocab, orths.tolist(), spaces.astype(bool).tolist())
             bare.user_data |= {SPEAKERS: speakers, MEMORY: self.memory}
             found += set(list_found(self.finder(bare), text, labels)) - set(found)
         start_char = self.n_chars

@@ -6,7 +6,7 @@ import numpy as np
 
 from skipner_spacy.core.arrays import Bools, Ints
 from skipner_spacy.core.hashing import hash_strings, index_of
-from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.jit import inner_kernel, kernel
 from skipner_spacy.features.columns.base import View
 from skipner_spacy.features.semantic.word_classes import (
     ADJECTIVE,
@@ -75,7 +75,7 @@ def _match(classes: Ints, is_copula: Bools, roles: Ints, verbs: Ints) -> None:
             _mark(classes, _find_object(classes, verb), OBJECT, verb, roles, verbs)
 
 
-@kernel
+@inner_kernel
 def _find_subject(classes: Ints, verb: int) -> int:
     """Go back past adverbs, an insert between commas, and phrases such as `of the team`."""
     i, limit = verb - 1, verb - _MAX_DISTANCE
@@ -98,7 +98,7 @@ def _find_subject(classes: Ints, verb: int) -> int:
     return head if classes[head] in (NOUN, PROPER, PRONOUN) else -1
 
 
-@kernel
+@inner_kernel
 def _find_object(classes: Ints, verb: int) -> int:
     """Return the last noun of the phrase after the verb."""
     i, head = verb + 1 + (classes[verb + 1] == PARTICLE), -1
