@@ -29,6 +29,7 @@ def every_word(self, folded, *, has_codes):
 @settings(max_examples=500)
 @given(texts, texts, st.sampled_from(["PER", "ID_NUMBER", "ADDRESS"]))
 @example("amy", "a m for mother y", "PER")
+@example("maxim", "m a x-ray i m", "PER")
 @example("christopher", "christ uh opher", "PER")
 def test_no_mention_is_lost_by_trying_only_some_words(said, other, label):
     repeats = Repeats()

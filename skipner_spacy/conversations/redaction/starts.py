@@ -22,8 +22,8 @@ PREFIX_CHARS = 8
 # none. EXAMPLE may go on with a letter, as in `m for mother`, and NOT is the end of `don't`. What
 # any OTHER stands for is left to `read_units`.
 _PLAIN, _LETTER, _SKIPPED, _EXAMPLE, _OTHER, _NOT = range(6)
-# What an item's start is, as `_look_up` gives it.
-_UNKNOWN, _PART, _WHOLE = range(3)
+# What an item's start is, as `_look_up` gives it. It gives 0 for any other characters.
+_PART, _WHOLE = 1, 2
 # One byte stands for each character. All letters and digits outside ASCII have these two.
 _OTHER_LETTER, _OTHER_DIGIT = ord("A"), ord("B")
 _NOT_PLAIN = re.compile(r"[^\0-@\[-\x7f]")
@@ -56,9 +56,8 @@ class Starts:
         data = np.frombuffer(f" {plain} ".encode(), np.uint8)
         words, starts = np.empty((len(data), 3), np.uint64), np.empty(len(data), np.int64)
         n_words = _read_words(data, _special_words().cells, words, starts)
-        return starts[
-            : _keep_starts(words[:n_words], self._table.cells, has_codes, starts)
-        ].tolist()
+        n_kept = _keep_starts(words[:n_words], self._table.cells, has_codes, starts)
+        return starts[:n_kept].tolist()
 
 
 def _pack(start: bytes) -> int:
@@ -81,7 +80,7 @@ def _special_words() -> HashTable:
     kinds = {
         **{word: _SKIPPED if len(word) < PREFIX_CHARS else _OTHER for word in LINKS},
         **dict.fromkeys(["for", "as"], _EXAMPLE),
-        **dict.fromkeys([*NUMBER_WORDS, *RADIO_ALPHABET, "hundred", "thousand"], _OTHER),
+        **dict.fromkeys([*NUMBER_WORDS, *RADIO_ALPHABET, "ray", "hundred", "thousand"], _OTHER),
         **{word: ord(str(digit)) for word, digit in DIGITS.items()},
         **{word: ord(str(digit)) for digit, word in enumerate(SMALL_ORDINALS[1:10], 1)},
         **{f"'{word}": _SKIPPED for word in CONTRACTIONS},
@@ -120,8 +119,8 @@ def _read_words(data: np.ndarray, special: Hashes, words: Hashes, starts: Ints) 
                 packed |= np.uint64(byte) << np.uint64(8 * (end - start))
             is_ascii &= data[end] != _OTHER_LETTER
             end += 1
-        kind = _look_up(special, packed) or (_LETTER if end - start == 1 else _PLAIN)
         length = end - start
+        kind = _look_up(special, packed) or (_LETTER if length == 1 else _PLAIN)
         if group == 2 or not is_ascii or _group(data[start - 1]) or _group(data[end]):
             kind = _OTHER
         elif kind >= ord("0"):
@@ -141,11 +140,8 @@ def _keep_starts(words: Hashes, cells: Hashes, has_codes: bool, starts: Ints) ->
     """Move to the front the starts from which the words may spell an item; return how many."""
     n_kept = 0
     for i in range(len(words)):
-        if (
-            words[i, 2] != _SKIPPED
-            and words[i, 2] != _NOT
-            and _may_start(words, i, cells, has_codes)
-        ):
+        kind = words[i, 2]
+        if kind != _SKIPPED and kind != _NOT and _may_start(words, i, cells, has_codes):
             starts[n_kept] = starts[i]
             n_kept += 1
     return n_kept
