@@ -4,7 +4,7 @@ A block of weights is a few dozen numbers. On so short a run, an auto-vectorised
 overhead, so the kernels use explicit vectors. LLVM compiles them for the CPU at hand.
 
 Lanes are float32 or float64, like the array that they come from. An array must be C-contiguous, and
-is indexed as if it were flat.
+is indexed as if it were flat. `get` and `put` do that for one number, in the innermost loops.
 """
 
 import math

@@ -1,12 +1,13 @@
 """What the CRF reads, and how it sums weights into tag scores.
 
-An attribute owns a block of consecutive weight rows, one for each token that sees it. So one
-contiguous addition adds an attribute's weights to all the tokens around it, and all the attributes
-of a word type sum to a single block, which serves every token of that type.
+An attribute owns a block of consecutive weight rows, one for each token that sees it. So one search
+finds an attribute's weights for all the tokens around it, and all the attributes of a word type sum
+to a single block, which serves every token of that type.
 
 Sequences are stored in one array, with `reach` positions of padding before each and after the last.
 """
 
+import functools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,10 +65,27 @@ def score_tokens(
     bounds: Ints, types: Ints, type_sums: Floats, token_blocks: Blocks, weights: Floats
 ) -> Floats:
     """Return the score of each tag at each position, [n_positions, n_tags]; 0 on the padding."""
+    rows, values, windows = token_blocks
     scores = np.zeros((len(types), weights.shape[1]), np.float32)
-    taps = np.empty(len(token_blocks.windows) * (2 * type_sums.shape[1] + 1), np.int64)
-    _score_tokens(bounds, types, type_sums, *token_blocks, weights, taps, scores)
+    taps, wide_slots = _list_taps(windows.tobytes(), weights.shape[1])
+    _score_tokens(bounds, types, type_sums, rows, values, taps, wide_slots, weights, scores)
     return scores
+
+
+@functools.lru_cache(maxsize=64)
+def _list_taps(windows: bytes, n_tags: int) -> tuple[Ints, Ints]:
+    """Return a *tap* for each block that a token may see, and the slots with wide blocks.
+
+    A tap is the block's place in `rows`, counted from the token's own, and the place of the token's
+    weights in the block.
+    """
+    slots = np.frombuffer(windows, np.int64).reshape(-1, 2)
+    taps = [
+        (slot - (first + row) * len(slots), row * n_tags)
+        for slot, (first, width) in enumerate(slots.tolist())
+        for row in range(width)
+    ]
+    return np.array(taps, np.int64).reshape(-1, 2), np.flatnonzero(slots[:, 1] >= _WIDE)
 
 
 def score(inputs: Inputs, weights: Floats) -> Floats:
@@ -132,27 +150,13 @@ def _score_tokens(
     sums: Floats,
     rows: Ints,
     values: Floats,
-    windows: Ints,
-    weights: Floats,
     taps: Ints,
+    wide_slots: Ints,
+    weights: Floats,
     scores: Floats,
 ) -> None:
-    """Each token collects its row of every block around it, for up to 32 tags at a time.
-
-    A tap says where one such block stands in `rows`, counted from the token, and the row's start.
-    The end of `taps` lists the wide slots.
-    """
-    n_slots, width, n_tags = len(windows), sums.shape[1], sums.shape[2]
-    n_taps, reach = 0, width // 2
-    wide = len(taps)
-    for slot in range(n_slots):
-        if windows[slot, 1] >= _WIDE:
-            wide -= 1
-            put(taps, wide, slot)
-        for row in range(windows[slot, 1]):
-            put(taps, 2 * n_taps, slot - (windows[slot, 0] + row) * n_slots)
-            put(taps, 2 * n_taps + 1, row * n_tags)
-            n_taps += 1
+    """Each token collects its row of every block around it, for up to 32 tags at a time."""
+    n_slots, width, reach, n_tags = rows.shape[1], sums.shape[1], sums.shape[1] // 2, sums.shape[2]
     for s in range(len(bounds)):
         for i in range(bounds[s, 0], bounds[s, 1]):
             if not reach <= i < len(types) - reach:
@@ -160,8 +164,8 @@ def _score_tokens(
             if i + _AHEAD < len(types):
                 for k in range(0, width * n_tags, N_LANES):
                     prefetch(sums, get(types, i + _AHEAD) * width * n_tags + k)
-                for at in range(wide, len(taps)):
-                    start = get(rows, (i + _AHEAD) * n_slots + get(taps, at)) * n_tags
+                for at in range(len(wide_slots)):
+                    start = get(rows, (i + _AHEAD) * n_slots + get(wide_slots, at)) * n_tags
                     for k in range(start, start + (_WIDE + 1) * n_tags, N_LANES):
                         prefetch(weights, k)
             for k in range(0, n_tags, 2 * N_LANES):
@@ -169,7 +173,7 @@ def _score_tokens(
                 for row in range(width):
                     start = (get(types, i + reach - row) * width + row) * n_tags + k
                     low, high = _add_pair(sums, start, repeat(1), low, high)
-                for tap in range(n_taps):
+                for tap in range(len(taps)):
                     at = i * n_slots + get(taps, 2 * tap)
                     row = get(rows, at)
                     if row >= 0:

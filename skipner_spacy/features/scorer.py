@@ -10,9 +10,9 @@ from skipner_spacy.core.arrays import Floats, Hashes, Ints
 from skipner_spacy.core.hashing import HashTable
 from skipner_spacy.crf.emissions import score_tokens, sum_types
 from skipner_spacy.crf.weights import Weights
-from skipner_spacy.features.columns.base import TypeCodes, View, Words
+from skipner_spacy.features.columns.base import View, Words
 from skipner_spacy.features.extractor import Extractor
-from skipner_spacy.features.slots import Sheet
+from skipner_spacy.features.sheets import Sheet, TypeCodes
 from skipner_spacy.features.tokens import Tokens
 
 MAX_CACHE_BYTES = 64 * 2**20

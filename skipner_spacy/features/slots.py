@@ -1,7 +1,6 @@
 """From the codes of columns to the attributes of templates, and their rows of weights."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -11,47 +10,28 @@ from skipner_spacy.core.jit import inner_kernel, kernel
 from skipner_spacy.core.lanes import get, put
 from skipner_spacy.crf.emissions import Blocks
 from skipner_spacy.crf.weights import Weights
+from skipner_spacy.features.sheets import Sheet, Source
 from skipner_spacy.features.templates import Template
 
 # So many items are done at a time, so that their rows stay in the CPU's first cache.
 _TILE = 256
 _N_RECENT = 512
 _AHEAD = 16
-NO_VALUES = np.zeros((0, 0), np.float32)
-
-
-class Sheet(NamedTuple):
-    """The columns of some word types or tokens."""
-
-    codes: Hashes  # [n_rows, n_items]
-    values: Floats  # float32 [n_items, n_valued]
-
-
-class Source(NamedTuple):
-    """Where one part of an attribute stands on a sheet."""
-
-    row: int  # of the codes
-    value: int  # its place among the values, or -1 if it has none
-    shift: int = 0
 
 
 class Slots:
     """The places for the attributes of some templates: each has as many as its column."""
 
-    def __init__(
-        self, templates: Sequence[Template], sources: Sequence[Sequence[Sequence[Source]]]
-    ) -> None:
+    def __init__(self, sources: Mapping[Template, Sequence[Sequence[Source]]]) -> None:
         """`sources` has the parts of each slot of each template."""
-        self.templates = templates
+        self.templates = list(sources)
         # For each slot, its template and its place among that template's slots.
-        self.owners = [
-            (t, i) for t, slots in zip(templates, sources, strict=True) for i in range(len(slots))
-        ]
+        self.owners = [(t, i) for t, slots in sources.items() for i in range(len(slots))]
         self.windows = np.array(
             [(-t.last, t.last - t.first + 1) for t, _ in self.owners], dtype=np.int64
         ).reshape(-1, 2)
         self._salts = hash_strings(f"{template.name} {i}" for template, i in self.owners)
-        by_slot = [parts for slots in sources for parts in slots]
+        by_slot = [parts for slots in sources.values() for parts in slots]
         # Each slot's sources, filled up with -1.
         self._parts = np.full((len(by_slot), max(map(len, by_slot), default=0), 3), -1)
         for slot, parts in enumerate(by_slot):
@@ -91,8 +71,8 @@ def _hash(codes: Hashes, parts: Ints, slot: int, first: int, stop: int, hashes: 
     If one is missing, so is the result.
     """
     n_items, zero = codes.shape[1], np.uint64(0)
-    for at in range(slot * 3 * parts.shape[1], (slot + 1) * 3 * parts.shape[1], 3):
-        row, shift = get(parts, at), get(parts, at + 2)
+    for part in range(parts.shape[1]):
+        row, shift = parts[slot, part, 0], parts[slot, part, 2]
         if row < 0:
             break
         for i in range(stop - first):
@@ -139,8 +119,8 @@ def _look_up(
                     put(room, pair, key)
                     put(room, pair + 1, get(cells, 2 * probe(cells, key) + 1))
                 put(rows, (first + i) * n_slots + slot, np.int64(get(room, pair + 1)) - 1)
-            for at in range(slot * 3 * parts.shape[1], (slot + 1) * 3 * parts.shape[1], 3):
-                column, shift = get(parts, at + 1), get(parts, at + 2)
+            for part in range(parts.shape[1]):
+                column, shift = parts[slot, part, 1], parts[slot, part, 2]
                 for i in range(first, stop if column >= 0 else first):
                     if get(room, i - first):
                         factor = get(factors, (i + shift) * factors.shape[1] + column)

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from skipner_spacy.core.arrays import Floats, Hashes, Ints
 from skipner_spacy.core.hashing import HashTable, expect, probe
 from skipner_spacy.core.jit import kernel
+from skipner_spacy.core.lanes import get
 from skipner_spacy.core.storage import Arrays, pack_lines, require, unpack_lines
 from skipner_spacy.core.tags import encode_tag, role_at
 from skipner_spacy.core.words import phrase_piece, word_key
@@ -23,7 +24,8 @@ _BASE = np.uint64(0x100000001B3)
 _SPACE, _LINE_FEED = ord(" "), ord("\n")
 # Matches of this many tokens or more count as equally long.
 _MAX_LENGTH = 128
-_AHEAD = 8
+# The table is too large for the CPU's cache, so the first three steps of a search are prefetched.
+_AHEAD, _N_EXPECTED = 8, 3
 
 
 def phrase_key(name: str) -> str:
@@ -169,12 +171,13 @@ def _hash_lines(text: NDArray[np.uint8], lines: Hashes, beginnings: Hashes) -> N
 def _match(cells: Hashes, pieces: Hashes, matches: Ints) -> int:
     """Write as many matches as fit, and return how many there are."""
     n_matches = 0
-    for start in range(len(pieces)):
-        ahead = start + _AHEAD
-        if ahead + 1 < len(pieces):
-            expect(cells, pieces[ahead, 0])
-            expect(cells, pieces[ahead, 0] * pieces[ahead + 1, 1] + pieces[ahead + 1, 0])
-        if pieces[start, 0] == 0:
+    for start in range(-_AHEAD, len(pieces)):
+        key = np.uint64(0)
+        for i in range(start + _AHEAD, start + _AHEAD + _N_EXPECTED):
+            if i < len(pieces):
+                key = key * get(pieces, 2 * i + 1) + get(pieces, 2 * i)
+                expect(cells, key)
+        if start < 0 or pieces[start, 0] == 0:
             continue
         key = np.uint64(0)
         for i in range(start, len(pieces)):

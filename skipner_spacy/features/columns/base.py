@@ -5,7 +5,7 @@ A column gives each item a *code*: a 64-bit number, which is 0 where the item ha
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from skipner_spacy.core.arrays import Floats, Hashes, Ints
 from skipner_spacy.core.words import word_key
@@ -74,13 +74,6 @@ class TokenColumn:
 Columns = Mapping[str, WordColumn | TokenColumn]
 
 
-class TypeCodes(NamedTuple):
-    """The codes that tokens take from their word types."""
-
-    rows: Hashes  # [n_columns, n_types], for the columns with one code
-    tables: dict[str, Hashes]  # [n_types, n_codes], for the others
-
-
 class View:
     """Tokens with their columns. `view[name]` is [n_positions], or [n_positions, n_codes]."""
 
@@ -89,22 +82,22 @@ class View:
         tokens: Tokens,
         types: Ints,
         codes: Hashes,
+        rows: Mapping[str, int],
         tables: Mapping[str, Hashes],
-        places: Mapping[str, int],
         columns: Columns,
     ) -> None:
+        """A column is one of the `rows` of `codes`, or has a table with a row for each type."""
         self.tokens = tokens
         self.types = types
-        # A row for each column with one code, at its place.
-        self.codes = codes
+        self._codes = codes
+        self._rows = rows
         self._tables = tables
-        self._places = places
         self._columns = columns
         self._results: dict[Hashable, Any] = {}
 
     def __getitem__(self, name: str) -> Hashes:
-        if name in self._places:
-            row: Hashes = self.codes[self._places[name]]
+        if name in self._rows:
+            row: Hashes = self._codes[self._rows[name]]
             return row
         return self._tables[name].take(self.types, 0)
 
