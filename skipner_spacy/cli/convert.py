@@ -27,7 +27,7 @@ def convert(
 ) -> None:
     """Write labelled files as one file in another format."""
     from skipner_spacy.formats.labelled import write_labelled
-    from skipner_spacy.training.from_files import read_sets
+    from skipner_spacy.formats.labelled.reading import read_sets
 
     for path in inputs:
         if output.resolve().is_relative_to(path.resolve()):

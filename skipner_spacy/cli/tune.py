@@ -56,9 +56,9 @@ def tune(
 ) -> None:
     """Choose the penalties rho1 and rho2 by cross-validation."""
     from skipner_spacy.core.validation import check
+    from skipner_spacy.formats.labelled.reading import read_sets
     from skipner_spacy.model.settings import Settings
     from skipner_spacy.training import tuning
-    from skipner_spacy.training.from_files import read_sets
 
     values: dict[str, Any] = {"trainer": trainer} | parse_settings(settings)
     if name := min(values.keys() & {"rho1", "rho2", "features"}, default=None):

@@ -1,6 +1,5 @@
 """From a user's labelled files to a saved pipeline and its scores."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,9 +11,8 @@ from spacy.tokens import Doc
 from skipner_spacy.core.conventions import MARKED_LABELS
 from skipner_spacy.core.progress import Track, quietly
 from skipner_spacy.core.validation import check
-from skipner_spacy.formats.labelled import read_labelled
 from skipner_spacy.formats.labelled.labels import LabelMap, map_labels
-from skipner_spacy.formats.labelled.speech import speech_form
+from skipner_spacy.formats.labelled.reading import read_sets
 from skipner_spacy.model.matching import label_key
 from skipner_spacy.model.report import TrainingReport
 from skipner_spacy.model.settings import Settings
@@ -95,25 +93,6 @@ def train_on_files(
         find_pipe(nlp).entity_model = start
         start_evaluation = evaluate(nlp, scored)
     return Outcome(evaluation, start_evaluation, len(scored), is_on_training_data, report)
-
-
-def read_sets(
-    groups: Sequence[list[Path]], nlp: Language, label_map: LabelMap, *, speech: bool
-) -> list[list[Doc]]:
-    """Return the docs of each group of paths, and warn of what the label map does not match."""
-    sets = [read_labelled(paths, nlp) for paths in groups]
-    docs = [doc for each in sets for doc in each] if label_map else []
-    labels = {ent.label_ for doc in docs for ent in doc.ents}
-    labels.update(*(doc.user_data.get(MARKED_LABELS, ()) for doc in docs))
-    if unmatched := sorted(label_map.keys() - labels):
-        warnings.warn(
-            f"The label map has {', '.join(unmatched)}, which the data does not have. "
-            f"Its labels are {', '.join(sorted(labels))}.",
-            stacklevel=2,
-        )
-    for doc in docs:
-        map_labels(doc, label_map)
-    return [list(map(speech_form, each)) for each in sets] if speech else sets
 
 
 def _apply_report(report: TrainingReport, docs: list[Doc], dev_docs: list[Doc]) -> None:

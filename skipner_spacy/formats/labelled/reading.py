@@ -1,19 +1,22 @@
 """Reading a labelled file or folder, whatever its format."""
 
 import re
+import warnings
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
+from skipner_spacy.core.conventions import MARKED_LABELS
 from skipner_spacy.formats.inputs import check_size, find_files, format_suffix, read_text
 from skipner_spacy.formats.labelled.conll import parse_conll
 from skipner_spacy.formats.labelled.exports import Exports
 from skipner_spacy.formats.labelled.labels import LabelMap, map_labels
 from skipner_spacy.formats.labelled.problems import NO_TEXT, Problems
+from skipner_spacy.formats.labelled.speech import speech_form
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _SUFFIXES = (
@@ -56,6 +59,25 @@ def read_labelled(
         for doc in docs:
             map_labels(doc, label_map)
     return docs
+
+
+def read_sets(
+    groups: Sequence[list[Path]], nlp: Language, label_map: LabelMap, *, speech: bool
+) -> list[list[Doc]]:
+    """Return the docs of each group of paths, and warn of what the label map does not match."""
+    sets = [read_labelled(paths, nlp) for paths in groups]
+    docs = [doc for each in sets for doc in each] if label_map else []
+    labels = {ent.label_ for doc in docs for ent in doc.ents}
+    labels.update(*(doc.user_data.get(MARKED_LABELS, ()) for doc in docs))
+    if unmatched := sorted(label_map.keys() - labels):
+        warnings.warn(
+            f"The label map has {', '.join(unmatched)}, which the data does not have. "
+            f"Its labels are {', '.join(sorted(labels))}.",
+            stacklevel=2,
+        )
+    for doc in docs:
+        map_labels(doc, label_map)
+    return [list(map(speech_form, each)) for each in sets] if speech else sets
 
 
 def _read_file(path: Path, nlp: Language, exports: Exports, problems: Problems) -> Iterable[Doc]:
