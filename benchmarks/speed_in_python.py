@@ -34,7 +34,8 @@ def pipe() -> None:
                 piping(peer, samples),
             )
             show(f"The pipe on {n_words:,} words of {name}", ours, theirs, "tokens/s")
-            print(f"  Confidences cost {1 - ours / plain:.0%} of the speed.")
+            if n_words > PEER_WORDS:  # In short rounds, the first side after the peer is slower.
+                print(f"  Confidences cost {1 - ours / plain:.0%} of the speed.")
 
 
 def pipe_all() -> None:

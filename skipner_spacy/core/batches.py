@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 # Enough to spread the cost of a call to a model, and little enough to stay in the CPU's cache.
-BATCH_TOKENS = 16_000
+BATCH_TOKENS = 32_000
 # More docs than this, alive at once, make Python's garbage collector scan all its objects often.
 BATCH_DOCS = 128
 

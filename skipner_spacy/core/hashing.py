@@ -59,11 +59,16 @@ class HashTable:
     def __len__(self) -> int:
         return self._size
 
-    def find(self, keys: Hashes, plus: int = 0) -> Ints:
-        """Return the int32 value of each key, or -1, with `plus` added, in the shape of `keys`."""
+    def find(self, keys: Hashes) -> Ints:
+        """Return the int32 value of each key, or -1, in the shape of `keys`."""
         values = np.empty(keys.shape, np.int32)
-        _find(self.cells, keys.ravel(), plus - 1, values.ravel())
+        _find(self.cells, keys.ravel(), 0, values.ravel())
         return values
+
+    def number(self, keys: Hashes) -> tuple[Ints, int]:
+        """Return each key's value plus one, or 0, and how many keys but 0 have no value."""
+        numbers = np.empty(len(keys), np.int32)
+        return numbers, _find(self.cells, keys, 1, numbers)
 
     def add(self, keys: Hashes, values: Ints) -> None:
         """Set the value of each key. Of two values for one key, the larger stays; 0 is no key."""
@@ -106,11 +111,15 @@ def fold(hashes: Hashes, slot: int, codes: Hashes, shift: int) -> None:
 
 
 @kernel
-def _find(cells: Hashes, keys: Hashes, shift: int, values: Ints) -> None:
+def _find(cells: Hashes, keys: Hashes, first: int, values: Ints) -> int:
+    n_missing = 0
     for i in range(len(keys)):
         if i + _AHEAD < len(keys):
             expect(cells, keys[i + _AHEAD])
-        values[i] = np.int64(cells[probe(cells, keys[i]), 1]) + shift
+        stored = np.int64(get(cells, 2 * probe(cells, keys[i]) + 1))
+        values[i] = stored - 1 + first
+        n_missing += (stored == 0) & (keys[i] != _ZERO)
+    return n_missing
 
 
 @kernel

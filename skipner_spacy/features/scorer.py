@@ -43,8 +43,8 @@ class Scorer:
         """Return the score of each tag at each position, [n_positions, n_tags], and the columns."""
         extractor, weights = self._extractor, self._weights
         with self._lock:
-            types = self._cache.types.find(tokens.orths, 1)
-            if np.count_nonzero(types) < np.count_nonzero(tokens.orths):
+            types, n_new = self._cache.types.number(tokens.orths)
+            if n_new:
                 types = self._add_types(tokens, types)
             _, sums, codes = self._cache
         view, sheet = extractor.read_tokens(tokens, types, codes)
@@ -63,7 +63,7 @@ class Scorer:
             words = shared[key] = Words(tokens.texts(new))
         self._store(cache, first + 1, *self._extractor.read_types(words))
         cache.types.add(new, np.arange(first, first + len(new)))
-        return cache.types.find(tokens.orths, 1)
+        return cache.types.number(tokens.orths)[0]
 
     def _empty_cache(self, n_types: int) -> _Cache:
         """Memory is only reserved here; the system supplies it as rows are written."""

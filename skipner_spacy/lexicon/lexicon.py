@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from skipner_spacy.core.arrays import Floats, Ints
 from skipner_spacy.core.file_formats import LEXICON
 from skipner_spacy.core.files import replacing
+from skipner_spacy.core.hashing import HashTable, hash_strings, index_of
 from skipner_spacy.core.storage import pack, pack_lines, require, unpack_lines, unpacking
 from skipner_spacy.core.tags import count_tags
 from skipner_spacy.core.words import CASE_NAMES, phrase_piece, word_key
@@ -43,8 +44,8 @@ class Lexicon:
     _bytes: bytes | None = field(default=None, init=False, repr=False)
 
     @functools.cached_property
-    def _rows(self) -> dict[str, int]:
-        return dict(zip(self.words, range(len(self.words)), strict=True))
+    def _index(self) -> HashTable:
+        return index_of(hash_strings(self.words))
 
     def find(self, keys: Sequence[str]) -> Ints:
         """Return each key's row, or -1.
@@ -52,12 +53,12 @@ class Lexicon:
         A token that spaCy would split in another case or corpus (`DON'T`, `wal-mart`) has the row
         of its first part, unless it has its own.
         """
-        rows = self._rows
-        return np.array([rows[key] if key in rows else self._find_part(key) for key in keys], int)
-
-    def _find_part(self, key: str) -> int:
-        parts = phrase_piece(key).split()
-        return self._rows.get(parts[0], -1) if parts else -1
+        rows = self._index.find(hash_strings(keys))
+        split = [i for i in (rows < 0).nonzero()[0].tolist() if not keys[i].isalnum()]
+        if split:
+            firsts = [phrase_piece(keys[i]).lstrip().partition(" ")[0] for i in split]
+            rows[split] = self._index.find(hash_strings(firsts))
+        return rows
 
     @functools.cached_property
     def _means(self) -> tuple[Floats, Floats]:
@@ -79,8 +80,8 @@ class Lexicon:
 
     def similar(self, word: str, n_words: int = 10) -> list[tuple[str, float]]:
         """Return the nearest words, with their cosines."""
-        row = self._rows.get(word_key(word))
-        if row is None:
+        row = self._index.find(hash_strings([word_key(word)])).item()
+        if row < 0:
             raise ValueError(f"The lexicon does not hold {word!r}.")
         return self.nearest(row, n_words)
 

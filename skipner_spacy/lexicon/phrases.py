@@ -112,14 +112,19 @@ class Phrases:
     def _matcher(self) -> Matcher:
         return Matcher(self.text)
 
-    def read(self, pieces: Hashes) -> Readings:
-        """Divide each token's probability among the phrases that cover it, longest first."""
+    def read(self, pieces: Hashes) -> Readings | None:
+        """Divide each token's probability among the phrases that cover it, longest first.
+
+        Returns `None` if no phrase matches, as in most short utterances.
+        """
+        if not len(matches := self._matcher.find(pieces)):
+            return None
         shape = (len(pieces), 2)
         readings = Readings(
             np.zeros(shape, np.int32), np.zeros(shape, np.float32), np.zeros(shape, np.int32)
         )
         free = np.empty(len(pieces), dtype=np.float32)
-        _share_out(self._matcher.find(pieces), self.labels, self.shares, free, *readings)
+        _share_out(matches, self.labels, self.shares, free, *readings)
         return readings
 
     def to_arrays(self) -> Arrays:

@@ -36,6 +36,7 @@ class SpanClassifier:
     def __init__(self, hierarchy: Hierarchy, tagger: Tagger) -> None:
         self.hierarchy = hierarchy
         self.tagger = tagger
+        self._choices: dict[tuple[str, ...], Ints] = {}
 
     @classmethod
     def untrained(cls, hierarchy: Hierarchy, resources: Resources) -> "SpanClassifier":
@@ -61,16 +62,22 @@ class SpanClassifier:
         """Return the probability of each of `fine_labels` for spans with the coarse `labels`."""
         slots = _slots_of(tokens, spans)
         scores = self.tagger.lattice(slots)[0].scores[slots.bounds[:, 0]]
+        if (key := tuple(labels)) not in self._choices:
+            self._choices[key] = self._list_choices(labels)
+        parents, columns = self._choices[key]
+        scores = np.where(spans[:, 2:] == parents, scores[:, columns], -np.inf)
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=np.float64)
+        return odds / odds.sum(axis=1, keepdims=True)
+
+    def _list_choices(self, labels: Sequence[str]) -> Ints:
+        """Return, for each fine label, the number of its coarse one and its tag, as two rows."""
         own = self.tagger.labels
         pairs = [
             (number, own.index(fine) if label in self.hierarchy else 0)
             for number, label in enumerate(labels)
             for fine in self.hierarchy.get(label, [label])
         ]
-        parents, columns = np.array(pairs).T
-        scores = np.where(spans[:, 2:] == parents, scores[:, columns], -np.inf)
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=np.float64)
-        return odds / odds.sum(axis=1, keepdims=True)
+        return np.array(pairs).T
 
     def trainer(self, settings: TrainerSettings, n_spans: int) -> OnlineTrainer:
         """Return the trainer that `learn` takes, for a training set with so many spans."""

@@ -126,7 +126,7 @@ def annotate(doc: Doc, prediction: Prediction | None, settings: Settings) -> Non
         array = doc.to_array(attrs)
         array[~is_preset(array[:, 0]), 0] = IOB_OUTSIDE
     else:
-        array = outside.T.repeat(len(doc), 1).T
+        array = outside.T.repeat(len(doc), 1).T  # `from_array` reads it column by column.
     if prediction:
         _add_entities(doc, prediction, settings.confidence_attr, array)
     doc.from_array(attrs, array)

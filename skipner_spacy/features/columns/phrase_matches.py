@@ -2,6 +2,7 @@
 
 import functools
 import math
+from typing import Any
 
 import numpy as np
 
@@ -23,15 +24,17 @@ class _PhraseColumns:
         self.phrases = phrases
 
     def read(self, view: View, codes: Hashes) -> Floats:
-        tags, probabilities, phrases = self.phrases.read(view["pieces"])
-        has_parts = _grade(tags, probabilities, phrases, self.phrases.magnitudes, codes)
+        readings = self.phrases.read(view["pieces"])
+        has_parts = readings is not None and _grade(*readings, self.phrases.magnitudes, codes)
         if has_parts or (view.tokens.memory and view.tokens.memory.has_words(self.elsewhere)):
             find_larger(view, self.elsewhere, codes[_PART], codes[_ELSEWHERE])
             codes[_ELSEWHERE][codes[_PART].nonzero()] = 0
-        return np.sqrt(probabilities)
+        if readings is None:
+            return np.zeros((len(view.types), 2), np.float32)
+        return np.sqrt(readings.probabilities)
 
     def describe(self, view: View, position: int, rank: int = 0) -> str:
-        readings = view.once(self, lambda: self.phrases.read(view["pieces"]))
+        readings: Any = view.once(self, lambda: self.phrases.read(view["pieces"]))
         tag, probability, phrase = (part[position, rank] for part in readings)
         label, role = decode_tag(int(tag))
         name, key = self.phrases.label_names[label], self.phrases.keys[phrase].strip()
