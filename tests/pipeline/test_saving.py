@@ -36,8 +36,9 @@ def test_changed_settings_are_saved_and_can_be_overridden(trained, tmp_path):
     pipe.cfg.update(threshold=0.2, decoding="posterior")
     nlp.to_disk(tmp_path)
     assert find_pipe(spacy.load(tmp_path)).cfg == pipe.cfg
-    loaded = spacy.load(tmp_path, config={"components.skipner_crf.threshold": 0.7})
-    assert find_pipe(loaded).cfg == pipe.cfg | {"threshold": 0.7}
+    # Every release of spaCy reads this number exactly.
+    loaded = spacy.load(tmp_path, config={"components.skipner_crf.threshold": 0.5})
+    assert find_pipe(loaded).cfg == pipe.cfg | {"threshold": 0.5}
 
 
 def test_a_component_takes_the_saved_settings_unless_it_was_given_others(blank, trained, tmp_path):
