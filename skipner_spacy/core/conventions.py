@@ -1,5 +1,7 @@
 """What the readers, the writers and the component agree on about a `Doc`."""
 
+from collections.abc import Sequence
+
 # The whitespace token that ends a sequence. Unlike a sentence start it is part of the text, so it
 # survives spaCy's corpus reader.
 BREAK = "\n\n"
@@ -19,3 +21,8 @@ IOB_UNSET, IOB_INSIDE, IOB_OUTSIDE, IOB_BEGIN = range(4)
 CONVERSATION_DATE = "conversation_date"
 SPEAKERS = "speakers"
 MEMORY = "skipner_memory"
+
+
+def person_number(labels: Sequence[str]) -> int:
+    """Return the place of people's label among some labels, or -1."""
+    return next((labels.index(label) for label in PERSON_LABELS if label in labels), -1)

@@ -11,7 +11,7 @@ from spacy.strings import StringStore
 from skipner_spacy.catalogue.catalogue import Catalogue
 from skipner_spacy.catalogue.matching import Linker
 from skipner_spacy.core.arrays import Bools, Floats, Ints
-from skipner_spacy.core.conventions import PERSON_LABELS
+from skipner_spacy.core.conventions import person_number
 from skipner_spacy.crf.lattice import Lattice
 from skipner_spacy.features.columns.base import View
 from skipner_spacy.features.presets import PRESETS, Preset
@@ -144,8 +144,7 @@ class EntityModel:
         """Return what finds a catalogue's names with this model's evidence."""
         lexicons = self.resources.lexicons.values()
         largest = max(lexicons, key=lambda lexicon: len(lexicon.words), default=None)
-        person = next((i for i, label in enumerate(self.labels) if label in PERSON_LABELS), -1)
-        return Linker(catalogue, largest, person)
+        return Linker(catalogue, largest, person_number(self.labels))
 
     def predict(
         self,

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from skipner_spacy.core.arrays import Bools, Floats, Hashes, Ints
-from skipner_spacy.core.conventions import PERSON_LABELS
+from skipner_spacy.core.conventions import person_number
 from skipner_spacy.core.hashing import hash_strings, probe
 from skipner_spacy.core.jit import kernel
 from skipner_spacy.core.speakers import name_words
@@ -43,7 +43,7 @@ def favour_repeats(
     named = _name_hashes(tuple([(doc, *names) for doc, names in speakers.items()]))
     if not (len(spans) or len(named) or (tokens.memory and tokens.memory.has_words(_TABLE))):
         return first
-    person = next((labels.index(label) for label in PERSON_LABELS if label in labels), -1)
+    person = person_number(labels)
     named = named if person >= 0 else named[:0]
     cells = tokens.word_table(_TABLE, len(named) + _MAX_WORDS * len(spans))
     is_touched = np.zeros(len(tokens.bounds), dtype=bool)

@@ -1,3 +1,4 @@
+import numba
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -25,4 +26,4 @@ def test_the_hashes_that_saved_models_depend_on_stay_the_same():
     assert hash_strings(["coffee"]).tolist() == [3197928453018144401]
     golden = 0x9E3779B97F4A7C15
     mixed = (3 * golden % 2**64 ^ 5) * golden % 2**64
-    assert mix(np.uint64(3), np.uint64(5)) == mixed ^ (mixed >> 32)
+    assert numba.njit(lambda: mix(np.uint64(3), np.uint64(5)))() == mixed ^ (mixed >> 32)
