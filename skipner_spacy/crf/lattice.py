@@ -38,18 +38,37 @@ class Transitions:
     def __init__(self, weights: Floats, scheme: Scheme) -> None:
         self.scheme = scheme
         self.scores = weights.astype(np.float64) + scheme.transition_mask
-        n_tags = scheme.n_tags
+        n_tags, width = scheme.n_tags, round_up(scheme.n_tags)
+        # Rows that lie a large power of two apart would crowd each other out of the CPU's cache.
+        width += N_LANES * (width % 64 == 0)
         # The scores from tag p at [0, p], and into tag t at [1, t], each filled up to whole
         # vectors. One more tag stands for the start of a sequence, and for its end.
-        self.steps = aligned((2, n_tags + 1, round_up(n_tags)), np.float32)
+        self.steps = aligned((2, n_tags + 1, width), np.float32)
         self.steps[:, :, n_tags:] = -np.inf
         self.steps[:, :n_tags, :n_tags] = self.scores, self.scores.T
         self.steps[:, n_tags, :n_tags] = scheme.start_mask, scheme.end_mask
+        self.links = _list_links(scheme.name, scheme.n_labels)
 
     @functools.cached_property
     def products(self) -> Floats:
         """The exponentials of `steps`, as float64."""
         return np.exp(self.steps, dtype=np.float64, out=aligned(self.steps.shape, np.float64))
+
+
+@functools.lru_cache(maxsize=16)
+def _list_links(name: str, n_labels: int) -> Ints:
+    """Return the tags that may come before any tag of each vector, at [0, vector], and after one.
+
+    Each list starts with its length. With many labels, it leaves out half of the tags.
+    """
+    legal = Scheme(name, n_labels).transition_mask == 0
+    starts = range(0, len(legal), N_LANES)
+    links = np.zeros((2, len(starts), len(legal) + 1), np.int64)
+    for side, steps in zip(links, (legal, legal.T), strict=True):
+        for row, start in zip(side, starts, strict=True):
+            tags = np.flatnonzero(steps[:, start : start + N_LANES].any(axis=1))
+            row[: len(tags) + 1] = len(tags), *tags
+    return links
 
 
 class Lattice:
@@ -78,7 +97,8 @@ class Lattice:
         """Return the tags of each sequence's best path, with 0 on the padding."""
         tags = np.zeros(len(self.scores), np.int64)
         totals = np.empty(self._room, np.float32)
-        _viterbi(self.scores, self.bounds, self.transitions.steps, totals, tags)
+        transitions = self.transitions
+        _viterbi(self.scores, self.bounds, transitions.steps, transitions.links, totals, tags)
         return tags
 
     def expectations(self, sample_weight: Floats | None = None) -> tuple[Floats, Floats, float]:
@@ -91,8 +111,9 @@ class Lattice:
         steps, n_tags = self.transitions.products, self.scores.shape[1]
         marginals, counts = np.zeros(self.scores.shape, np.float32), np.zeros(steps[0, :-1].shape)
         log_total = _expect(
-            self.scores, self.bounds, steps, sample_weight, self.empty_sums(), marginals, counts
-        )
+            self.scores, self.bounds, steps, self.transitions.links, sample_weight,
+            self.empty_sums(), marginals, counts,
+        )  # fmt: skip
         return marginals, (counts * steps[0, :-1])[:, :n_tags], log_total
 
 
@@ -106,7 +127,9 @@ def _longest(bounds: Ints) -> int:
 
 
 @kernel
-def _viterbi(scores: Floats, bounds: Ints, steps: Floats, totals: Floats, tags: Ints) -> None:
+def _viterbi(
+    scores: Floats, bounds: Ints, steps: Floats, links: Ints, totals: Floats, tags: Ints
+) -> None:
     """`totals[i, t] = scores[i, t] + max(totals[i - 1, p] + transitions[p, t] for p in tags)`.
 
     Each row is lowered by the top of the one before, which keeps float32 precise. The way back
@@ -122,7 +145,9 @@ def _viterbi(scores: Floats, bounds: Ints, steps: Floats, totals: Floats, tags: 
                 reached = load_all(steps, n_tags * width + k)
                 if i > start:
                     reached = repeat(-np.inf)
-                    for p in range(n_tags):
+                    listed = k // N_LANES * (n_tags + 1)
+                    for link in range(get(links, listed)):
+                        p = get(links, listed + 1 + link)
                         way = load_one(totals, row - width + p) + load_all(steps, p * width + k)
                         reached = maximum(way, reached)
                 reached = reached + (load(scores, i * n_tags + k, n_tags - k) - shift)
@@ -148,6 +173,7 @@ def _expect(
     scores: Floats,
     bounds: Ints,
     steps: Floats,
+    links: Ints,
     sample_weight: Floats,
     sums: Floats,
     marginals: Floats,
@@ -161,8 +187,8 @@ def _expect(
     log_total = 0.0
     for s in range(len(bounds)):
         start, end, weight = bounds[s, 0], bounds[s, 1], repeat_double(sample_weight[s])
-        log_total += sum_forward(scores, start, end, steps, sums)
-        sum_backward(0, end - start, steps, sums)
+        log_total += sum_forward(scores, start, end, steps, links, sums)
+        sum_backward(0, end - start, steps, links, sums)
         for i in range(start, end):
             row = (i - start) * width
             for k in range(0, n_tags, N_LANES):
@@ -170,7 +196,9 @@ def _expect(
                 shares = narrow(load_all(sums, plane + row + k) * backward)
                 store(marginals, i * n_tags + k, n_tags - k, shares)
                 arrivals = load_all(sums, row + k) * backward
-                for p in range(n_tags if i > start else 0):
+                listed = k // N_LANES * (n_tags + 1)
+                for link in range(get(links, listed) if i > start else 0):
+                    p = get(links, listed + 1 + link)
                     before, at = load_one(sums, plane + row - width + p), p * width + k
                     store_all(counts, at, multiply_add(before, arrivals, load_all(counts, at)))
     return log_total

@@ -33,7 +33,9 @@ def covering_spans(lattice: Lattice, floor: float) -> Ints:
     more."""
     scores, steps = lattice.scores.copy(), lattice.transitions
     has_cover = np.zeros(len(lattice.bounds), bool)
-    _cover(scores, lattice.bounds, steps.products, floor, lattice.empty_sums(), has_cover)
+    _cover(
+        scores, lattice.bounds, steps.products, steps.links, floor, lattice.empty_sums(), has_cover
+    )
     return viterbi_spans(Lattice(scores, lattice.bounds[has_cover], steps))
 
 
@@ -46,8 +48,8 @@ def span_probabilities(lattice: Lattice, spans: Ints) -> Floats:
     if len(spans):
         steps, sums = lattice.transitions, lattice.empty_sums()
         _measure(
-            lattice.scores, lattice.bounds, steps.products, steps.scheme.tags, spans, sums,
-            np.empty(sums.shape[1]), probabilities,
+            lattice.scores, lattice.bounds, steps.products, steps.links, steps.scheme.tags, spans,
+            sums, np.empty(sums.shape[1]), probabilities,
         )  # fmt: skip
     return probabilities
 
@@ -58,8 +60,8 @@ def likely_spans(lattice: Lattice, floor: float) -> tuple[Ints, Floats]:
     while True:
         spans, probabilities = np.empty((n_spans, 3), dtype=np.int64), np.empty(n_spans)
         n_spans = _enumerate(
-            lattice.scores, lattice.bounds, steps.products, steps.scheme.tags, floor, sums,
-            np.empty(sums.shape[1]), spans, probabilities,
+            lattice.scores, lattice.bounds, steps.products, steps.links, steps.scheme.tags, floor,
+            sums, np.empty(sums.shape[1]), spans, probabilities,
         )  # fmt: skip
         if n_spans <= len(spans):
             return spans[:n_spans], probabilities[:n_spans]
@@ -81,7 +83,7 @@ def without_overlaps(spans: Ints, probabilities: Floats) -> Bools:
 
 @inner_kernel
 def _sum_if_doubtful(
-    scores: Floats, start: int, end: int, steps: Floats, floor: float, sums: Floats
+    scores: Floats, start: int, end: int, steps: Floats, links: Ints, floor: float, sums: Floats
 ) -> bool:
     """Set a sequence's sums, unless its chance of any entity is below `floor`.
 
@@ -91,20 +93,26 @@ def _sum_if_doubtful(
     for i in range(start, end):
         outside += scores[i, 0]
     # The margin is for rounding.
-    if 1 - math.exp(outside - sum_forward(scores, start, end, steps, sums)) < 0.99 * floor:
+    if 1 - math.exp(outside - sum_forward(scores, start, end, steps, links, sums)) < 0.99 * floor:
         return False
-    sum_backward(0, end - start, steps, sums)
+    sum_backward(0, end - start, steps, links, sums)
     return True
 
 
 @kernel
 def _cover(
-    scores: Floats, bounds: Ints, steps: Floats, floor: float, sums: Floats, has_cover: Bools
+    scores: Floats,
+    bounds: Ints,
+    steps: Floats,
+    links: Ints,
+    floor: float,
+    sums: Floats,
+    has_cover: Bools,
 ) -> None:
     """In the doubtful sequences, forbid O on the tokens to cover and all else on the others."""
     for s in range(len(bounds)):
         start, end = bounds[s, 0], bounds[s, 1]
-        if not _sum_if_doubtful(scores, start, end, steps, floor, sums):
+        if not _sum_if_doubtful(scores, start, end, steps, links, floor, sums):
             continue
         for i in range(end - start):
             is_covered = 1 - sums[FORWARD, i, 0] * sums[BACKWARD, i, 0] >= floor - 1e-9
@@ -154,6 +162,7 @@ def _measure(
     scores: Floats,
     bounds: Ints,
     steps: Floats,
+    links: Ints,
     tags: Ints,
     spans: Ints,
     sums: Floats,
@@ -167,8 +176,8 @@ def _measure(
             while bounds[s, 1] <= start:
                 s += 1
             first, last = bounds[s, 0], bounds[s, 1]
-            sum_forward(scores, first, last, steps, sums)
-            sum_backward(start - first, last - first, steps, sums)
+            sum_forward(scores, first, last, steps, links, sums)
+            sum_backward(start - first, last - first, steps, links, sums)
         _grow(sums, steps, tags[spans[k, 2]], start - first, end - first, last - first, 0.0, by_end)
         probabilities[k] = by_end[end - first - 1]
 
@@ -178,6 +187,7 @@ def _enumerate(
     scores: Floats,
     bounds: Ints,
     steps: Floats,
+    links: Ints,
     tags: Ints,
     floor: float,
     sums: Floats,
@@ -189,7 +199,7 @@ def _enumerate(
     n_spans = 0
     for s in range(len(bounds)):
         first, n_tokens = bounds[s, 0], bounds[s, 1] - bounds[s, 0]
-        if not _sum_if_doubtful(scores, first, first + n_tokens, steps, floor, sums):
+        if not _sum_if_doubtful(scores, first, first + n_tokens, steps, links, floor, sums):
             continue
         for start in range(n_tokens):
             for label in range(len(tags)):

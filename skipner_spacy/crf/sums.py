@@ -1,19 +1,20 @@
 """The sums over all paths through one sequence: Rabiner's scaled forward and backward recursions.
 
 `sums` is float64 [3, n_tokens or more, width], and its row 0 is the sequence's first token. One
-array serves all sequences in turn, so it stays in the CPU's cache. `steps` is
-`Transitions.products`.
+array serves all sequences in turn, so it stays in the CPU's cache. `steps` and `links` are
+`Transitions.products` and `Transitions.links`.
 """
 
 import math
 
 import numpy as np
 
-from skipner_spacy.core.arrays import Floats
+from skipner_spacy.core.arrays import Floats, Ints
 from skipner_spacy.core.jit import inner_kernel
 from skipner_spacy.core.lanes import (
     N_LANES,
     exp,
+    get,
     highest,
     load_all,
     load_one,
@@ -32,7 +33,9 @@ FACTORS, FORWARD, BACKWARD = range(3)
 
 
 @inner_kernel
-def sum_forward(scores: Floats, start: int, end: int, steps: Floats, sums: Floats) -> float:
+def sum_forward(
+    scores: Floats, start: int, end: int, steps: Floats, links: Ints, sums: Floats
+) -> float:
     """Set the factors, the forward sums and the last backward sum. Returns the log total.
 
     A token is scaled by the total of the one before, so that it need not wait for its own.
@@ -47,8 +50,9 @@ def sum_forward(scores: Floats, start: int, end: int, steps: Floats, sums: Float
         for k in range(0, n_tags, N_LANES):
             reached = load_all(steps, n_tags * width + k)
             if i > start:
-                reached = repeat_double(0)
-                for p in range(n_tags):
+                reached, listed = repeat_double(0), k // N_LANES * (n_tags + 1)
+                for link in range(get(links, listed)):
+                    p = get(links, listed + 1 + link)
                     before = load_one(sums, forward - width + p)
                     reached = multiply_add(before, load_all(steps, p * width + k), reached)
             factors = exp(load_scores(scores, i * n_tags + k, n_tags - k) - repeat(top))
@@ -69,13 +73,14 @@ def sum_forward(scores: Floats, start: int, end: int, steps: Floats, sums: Float
 
 
 @inner_kernel
-def sum_backward(first: int, n_tokens: int, steps: Floats, sums: Floats) -> None:
+def sum_backward(first: int, n_tokens: int, steps: Floats, links: Ints, sums: Floats) -> None:
     """After `sum_forward`, set the backward sums from the last token down to token `first`."""
     n_tags, width, plane = steps.shape[1] - 1, sums.shape[2], sums.shape[1] * sums.shape[2]
     for row in range((n_tokens - 1) * width, first * width, -width):
         for k in range(0, n_tags, N_LANES):
-            left = repeat_double(0)
-            for t in range(n_tags):
+            left, listed = repeat_double(0), (links.shape[1] + k // N_LANES) * (n_tags + 1)
+            for link in range(get(links, listed)):
+                t = get(links, listed + 1 + link)
                 after = load_one(sums, row + t) * load_one(sums, 2 * plane + row + t)
                 left = multiply_add(after, load_all(steps, (n_tags + 1 + t) * width + k), left)
             store_all(sums, 2 * plane + row - width + k, left)

@@ -274,7 +274,9 @@ def test_covering_spans_hold_just_the_tokens_that_are_likely_in_one(name, seed, 
     assert [i for start, end, _ in spans for i in range(start, end)] == expected
 
 
-@pytest.mark.parametrize(("name", "n_labels"), [("BILOU", 4), ("BIO", 20), ("plain", 32)])
+@pytest.mark.parametrize(
+    ("name", "n_labels"), [("BILOU", 4), ("BIO", 20), ("plain", 32), ("BILOU", 15)]
+)
 def test_tags_that_fill_several_vectors_agree_with_plain_numpy(name, n_labels):
     random, scheme = np.random.default_rng(0), Scheme(name, n_labels)
     scores = random.normal(-900, 3, (40, scheme.n_tags)).astype(np.float32)
