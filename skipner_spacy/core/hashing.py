@@ -23,6 +23,13 @@ def mix(left: np.uint64, right: np.uint64) -> np.uint64:
 
 
 @inner_kernel
+def mix_known(left: np.uint64, right: np.uint64) -> np.uint64:
+    """Return `mix` of two hashes, or 0 if either is missing."""
+    result: np.uint64 = mix(left, right) if (left != _ZERO) & (right != _ZERO) else _ZERO
+    return result
+
+
+@inner_kernel
 def _home(cells: Hashes, key: np.uint64) -> int:
     return np.int64((key * GOLDEN) >> _HALF) & (len(cells) - 1)  # type: ignore[return-value]
 
@@ -106,8 +113,7 @@ def fold(hashes: Hashes, slot: int, codes: Hashes, shift: int) -> None:
     """Mix `codes[i + shift]` into `hashes[i, slot]`. If either is missing, so is the result."""
     for i in range(len(codes)):
         code = codes[i + shift] if 0 <= i + shift < len(codes) else np.uint64(0)
-        known = code != 0 and hashes[i, slot] != 0
-        hashes[i, slot] = mix(hashes[i, slot], code) if known else np.uint64(0)
+        hashes[i, slot] = mix_known(hashes[i, slot], code)
 
 
 @kernel

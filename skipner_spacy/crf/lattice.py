@@ -29,7 +29,7 @@ from skipner_spacy.core.lanes import (
     store_all,
 )
 from skipner_spacy.crf.scheme import Masks, Scheme
-from skipner_spacy.crf.sums import sum_backward, sum_forward
+from skipner_spacy.crf.sums import BACKWARD, FACTORS, FORWARD, sum_backward, sum_forward
 
 
 class Transitions:
@@ -47,7 +47,7 @@ class Transitions:
         self.steps[:, :, n_tags:] = -np.inf
         self.steps[:, :n_tags, :n_tags] = self.scores, self.scores.T
         self.steps[:, n_tags, :n_tags] = scheme.start_mask, scheme.end_mask
-        self.links = _list_links(scheme.name, scheme.n_labels)
+        self.neighbours = _list_neighbours(scheme.name, scheme.n_labels)
 
     @functools.cached_property
     def products(self) -> Floats:
@@ -56,19 +56,19 @@ class Transitions:
 
 
 @functools.lru_cache(maxsize=16)
-def _list_links(name: str, n_labels: int) -> Ints:
+def _list_neighbours(name: str, n_labels: int) -> Ints:
     """Return the tags that may come before any tag of each vector, at [0, vector], and after one.
 
     Each list starts with its length. With many labels, it leaves out half of the tags.
     """
     legal = Scheme(name, n_labels).transition_mask == 0
     starts = range(0, len(legal), N_LANES)
-    links = np.zeros((2, len(starts), len(legal) + 1), np.int64)
-    for side, steps in zip(links, (legal, legal.T), strict=True):
+    neighbours = np.zeros((2, len(starts), len(legal) + 1), np.int64)
+    for side, steps in zip(neighbours, (legal, legal.T), strict=True):
         for row, start in zip(side, starts, strict=True):
             tags = np.flatnonzero(steps[:, start : start + N_LANES].any(axis=1))
             row[: len(tags) + 1] = len(tags), *tags
-    return links
+    return neighbours
 
 
 class Lattice:
@@ -98,7 +98,7 @@ class Lattice:
         tags = np.zeros(len(self.scores), np.int64)
         totals = np.empty(self._room, np.float32)
         transitions = self.transitions
-        _viterbi(self.scores, self.bounds, transitions.steps, transitions.links, totals, tags)
+        _viterbi(self.scores, self.bounds, transitions.steps, transitions.neighbours, totals, tags)
         return tags
 
     def expectations(self, sample_weight: Floats | None = None) -> tuple[Floats, Floats, float]:
@@ -111,7 +111,7 @@ class Lattice:
         steps, n_tags = self.transitions.products, self.scores.shape[1]
         marginals, counts = np.zeros(self.scores.shape, np.float32), np.zeros(steps[0, :-1].shape)
         log_total = _expect(
-            self.scores, self.bounds, steps, self.transitions.links, sample_weight,
+            self.scores, self.bounds, steps, self.transitions.neighbours, sample_weight,
             self.empty_sums(), marginals, counts,
         )  # fmt: skip
         return marginals, (counts * steps[0, :-1])[:, :n_tags], log_total
@@ -128,7 +128,7 @@ def _longest(bounds: Ints) -> int:
 
 @kernel
 def _viterbi(
-    scores: Floats, bounds: Ints, steps: Floats, links: Ints, totals: Floats, tags: Ints
+    scores: Floats, bounds: Ints, steps: Floats, neighbours: Ints, totals: Floats, tags: Ints
 ) -> None:
     """`totals[i, t] = scores[i, t] + max(totals[i - 1, p] + transitions[p, t] for p in tags)`.
 
@@ -145,9 +145,9 @@ def _viterbi(
                 reached = load_all(steps, n_tags * width + k)
                 if i > start:
                     reached = repeat(-np.inf)
-                    listed = k // N_LANES * (n_tags + 1)
-                    for link in range(get(links, listed)):
-                        p = get(links, listed + 1 + link)
+                    sources = neighbours[0, k // N_LANES]
+                    for j in range(sources[0]):
+                        p = get(sources, 1 + j)
                         way = load_one(totals, row - width + p) + load_all(steps, p * width + k)
                         reached = maximum(way, reached)
                 reached = reached + (load(scores, i * n_tags + k, n_tags - k) - shift)
@@ -173,7 +173,7 @@ def _expect(
     scores: Floats,
     bounds: Ints,
     steps: Floats,
-    links: Ints,
+    neighbours: Ints,
     sample_weight: Floats,
     sums: Floats,
     marginals: Floats,
@@ -187,18 +187,18 @@ def _expect(
     log_total = 0.0
     for s in range(len(bounds)):
         start, end, weight = bounds[s, 0], bounds[s, 1], repeat_double(sample_weight[s])
-        log_total += sum_forward(scores, start, end, steps, links, sums)
-        sum_backward(0, end - start, steps, links, sums)
+        log_total += sum_forward(scores, start, end, steps, neighbours, sums)
+        sum_backward(0, end - start, steps, neighbours, sums)
         for i in range(start, end):
             row = (i - start) * width
             for k in range(0, n_tags, N_LANES):
-                backward = weight * load_all(sums, 2 * plane + row + k)
-                shares = narrow(load_all(sums, plane + row + k) * backward)
+                backward = weight * load_all(sums, BACKWARD * plane + row + k)
+                shares = narrow(load_all(sums, FORWARD * plane + row + k) * backward)
                 store(marginals, i * n_tags + k, n_tags - k, shares)
-                arrivals = load_all(sums, row + k) * backward
-                listed = k // N_LANES * (n_tags + 1)
-                for link in range(get(links, listed) if i > start else 0):
-                    p = get(links, listed + 1 + link)
-                    before, at = load_one(sums, plane + row - width + p), p * width + k
+                arrivals = load_all(sums, FACTORS * plane + row + k) * backward
+                sources = neighbours[0, k // N_LANES]
+                for j in range(sources[0] if i > start else 0):
+                    p = get(sources, 1 + j)
+                    before, at = load_one(sums, FORWARD * plane + row - width + p), p * width + k
                     store_all(counts, at, multiply_add(before, arrivals, load_all(counts, at)))
     return log_total

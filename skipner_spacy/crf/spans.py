@@ -34,7 +34,13 @@ def covering_spans(lattice: Lattice, floor: float) -> Ints:
     scores, steps = lattice.scores.copy(), lattice.transitions
     has_cover = np.zeros(len(lattice.bounds), bool)
     _cover(
-        scores, lattice.bounds, steps.products, steps.links, floor, lattice.empty_sums(), has_cover
+        scores,
+        lattice.bounds,
+        steps.products,
+        steps.neighbours,
+        floor,
+        lattice.empty_sums(),
+        has_cover,
     )
     return viterbi_spans(Lattice(scores, lattice.bounds[has_cover], steps))
 
@@ -48,8 +54,8 @@ def span_probabilities(lattice: Lattice, spans: Ints) -> Floats:
     if len(spans):
         steps, sums = lattice.transitions, lattice.empty_sums()
         _measure(
-            lattice.scores, lattice.bounds, steps.products, steps.links, steps.scheme.tags, spans,
-            sums, np.empty(sums.shape[1]), probabilities,
+            lattice.scores, lattice.bounds, steps.products, steps.neighbours, steps.scheme.tags,
+            spans, sums, np.empty(sums.shape[1]), probabilities,
         )  # fmt: skip
     return probabilities
 
@@ -60,8 +66,8 @@ def likely_spans(lattice: Lattice, floor: float) -> tuple[Ints, Floats]:
     while True:
         spans, probabilities = np.empty((n_spans, 3), dtype=np.int64), np.empty(n_spans)
         n_spans = _enumerate(
-            lattice.scores, lattice.bounds, steps.products, steps.links, steps.scheme.tags, floor,
-            sums, np.empty(sums.shape[1]), spans, probabilities,
+            lattice.scores, lattice.bounds, steps.products, steps.neighbours, steps.scheme.tags,
+            floor, sums, np.empty(sums.shape[1]), spans, probabilities,
         )  # fmt: skip
         if n_spans <= len(spans):
             return spans[:n_spans], probabilities[:n_spans]
@@ -83,7 +89,13 @@ def without_overlaps(spans: Ints, probabilities: Floats) -> Bools:
 
 @inner_kernel
 def _sum_if_doubtful(
-    scores: Floats, start: int, end: int, steps: Floats, links: Ints, floor: float, sums: Floats
+    scores: Floats,
+    start: int,
+    end: int,
+    steps: Floats,
+    neighbours: Ints,
+    floor: float,
+    sums: Floats,
 ) -> bool:
     """Set a sequence's sums, unless its chance of any entity is below `floor`.
 
@@ -93,9 +105,12 @@ def _sum_if_doubtful(
     for i in range(start, end):
         outside += scores[i, 0]
     # The margin is for rounding.
-    if 1 - math.exp(outside - sum_forward(scores, start, end, steps, links, sums)) < 0.99 * floor:
+    if (
+        1 - math.exp(outside - sum_forward(scores, start, end, steps, neighbours, sums))
+        < 0.99 * floor
+    ):
         return False
-    sum_backward(0, end - start, steps, links, sums)
+    sum_backward(0, end - start, steps, neighbours, sums)
     return True
 
 
@@ -104,7 +119,7 @@ def _cover(
     scores: Floats,
     bounds: Ints,
     steps: Floats,
-    links: Ints,
+    neighbours: Ints,
     floor: float,
     sums: Floats,
     has_cover: Bools,
@@ -112,7 +127,7 @@ def _cover(
     """In the doubtful sequences, forbid O on the tokens to cover and all else on the others."""
     for s in range(len(bounds)):
         start, end = bounds[s, 0], bounds[s, 1]
-        if not _sum_if_doubtful(scores, start, end, steps, links, floor, sums):
+        if not _sum_if_doubtful(scores, start, end, steps, neighbours, floor, sums):
             continue
         for i in range(end - start):
             is_covered = 1 - sums[FORWARD, i, 0] * sums[BACKWARD, i, 0] >= floor - 1e-9
@@ -162,7 +177,7 @@ def _measure(
     scores: Floats,
     bounds: Ints,
     steps: Floats,
-    links: Ints,
+    neighbours: Ints,
     tags: Ints,
     spans: Ints,
     sums: Floats,
@@ -176,8 +191,8 @@ def _measure(
             while bounds[s, 1] <= start:
                 s += 1
             first, last = bounds[s, 0], bounds[s, 1]
-            sum_forward(scores, first, last, steps, links, sums)
-            sum_backward(start - first, last - first, steps, links, sums)
+            sum_forward(scores, first, last, steps, neighbours, sums)
+            sum_backward(start - first, last - first, steps, neighbours, sums)
         _grow(sums, steps, tags[spans[k, 2]], start - first, end - first, last - first, 0.0, by_end)
         probabilities[k] = by_end[end - first - 1]
 
@@ -187,7 +202,7 @@ def _enumerate(
     scores: Floats,
     bounds: Ints,
     steps: Floats,
-    links: Ints,
+    neighbours: Ints,
     tags: Ints,
     floor: float,
     sums: Floats,
@@ -199,7 +214,7 @@ def _enumerate(
     n_spans = 0
     for s in range(len(bounds)):
         first, n_tokens = bounds[s, 0], bounds[s, 1] - bounds[s, 0]
-        if not _sum_if_doubtful(scores, first, first + n_tokens, steps, links, floor, sums):
+        if not _sum_if_doubtful(scores, first, first + n_tokens, steps, neighbours, floor, sums):
             continue
         for start in range(n_tokens):
             for label in range(len(tags)):

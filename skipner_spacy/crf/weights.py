@@ -10,7 +10,7 @@ from skipner_spacy.core.hashing import HashTable
 from skipner_spacy.core.storage import Arrays, require, require_size
 
 MAX_WIDTH = 31
-# Far above what training gives, and low enough that the lattice's exponentials stay finite.
+# Far above what training gives, and low enough that each weight's exponential is finite.
 MAX_WEIGHT = 300.0
 
 

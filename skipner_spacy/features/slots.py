@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from skipner_spacy.core.arrays import Floats, Hashes, Ints
-from skipner_spacy.core.hashing import expect, hash_strings, mix, probe
+from skipner_spacy.core.hashing import expect, hash_strings, mix_known, probe
 from skipner_spacy.core.jit import inner_kernel, kernel
 from skipner_spacy.core.lanes import get, put
 from skipner_spacy.crf.emissions import Blocks
@@ -76,9 +76,9 @@ def _hash(codes: Hashes, parts: Ints, slot: int, first: int, stop: int, hashes: 
         if row < 0:
             break
         for i in range(stop - first):
-            item, before = first + i + shift, get(hashes, i)
+            item = first + i + shift
             code = get(codes, row * n_items + item) if 0 <= item < n_items else zero
-            put(hashes, i, mix(before, code) if (code != zero) & (before != zero) else zero)
+            put(hashes, i, mix_known(get(hashes, i), code))
 
 
 @kernel

@@ -25,7 +25,13 @@ from skipner_spacy.model.decoding import (
     decode,
     find_candidates,
 )
-from skipner_spacy.model.explanation import Case, Explanation, Question, explain_rows
+from skipner_spacy.model.explanation import (
+    Case,
+    Explanation,
+    Question,
+    explain_rows,
+    find_positions,
+)
 from skipner_spacy.model.linking import Linking, Links
 from skipner_spacy.model.masks import is_preset, keeps_presets, preset_masks
 from skipner_spacy.model.pos import PosTagger
@@ -204,6 +210,7 @@ class EntityModel:
     ) -> Explanation:
         """Return the features for and against a span, given the table's preset entities."""
         tokens, rows = self.prepare(table)
+        find_positions(span, rows)  # Without any words, there is nothing to score.
         tag_names = StringStore(self.pos_tagger.labels if self.pos_tagger else [])
         stores: list[Any] = [tag_names, tokens.strings]
         tokens = replace(tokens, strings=ChainMap(*stores))

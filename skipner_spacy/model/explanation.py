@@ -100,7 +100,7 @@ def explain_rows(case: Case, span: Question, settings: Settings) -> Explanation:
     tagger, table, tokens, rows, free, bonus, reading, output = case
     written = output_labels(output.labels, settings)
     names = [name or own for name, own in zip(written, output.labels, strict=True)]
-    start, end = _positions(span, rows)
+    start, end = find_positions(span, rows)
     # The whole doc gives the features, but only the span's own sequence needs decoding.
     lattice = reading.lattice.only(free.bounds[:, 1].searchsorted([end]))
 
@@ -173,7 +173,8 @@ def _name_of(case: Case, names: list[str], start: int, end: int, label: int) -> 
     return names[shares.argmax()] if shares.any() else case.tagger.labels[label]
 
 
-def _positions(span: Question, rows: Ints) -> tuple[int, int]:
+def find_positions(span: Question, rows: Ints) -> tuple[int, int]:
+    """Return a span's start and end among the tokens, whose rows in the table are given."""
     inside = np.flatnonzero((span.start <= rows) & (rows < span.end))
     if not len(inside) or inside[-1] - inside[0] >= len(inside):
         raise ValueError(

@@ -1,6 +1,7 @@
 """What an explanation says. The contract tests check its numbers."""
 
 import pytest
+import spacy
 from spacy.tokens import Span
 
 
@@ -72,3 +73,11 @@ def test_what_cannot_be_explained_says_why(trained, start, end, label, against, 
     nlp, pipe = trained()
     with pytest.raises(ValueError, match=message):
         pipe.explain(Span(nlp("ask john\n\nsmith"), start, end, label), against=against)
+
+
+@pytest.mark.parametrize("label_set", ["names", "all"])
+def test_a_doc_of_whitespace_has_no_words_to_explain(label_set):
+    nlp = spacy.blank("en")
+    pipe = nlp.add_pipe("skipner_crf", config={"label_set": label_set})
+    with pytest.raises(ValueError, match="has no words"):
+        pipe.explain(nlp(" ")[:])

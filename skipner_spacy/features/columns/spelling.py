@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from operator import itemgetter
 
-from skipner_spacy.core.hashing import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
+
 from skipner_spacy.core.words import word_key
 from skipner_spacy.features.columns.base import Columns, WordColumn
 from skipner_spacy.lexicon.phrases import hash_pieces
