@@ -45,14 +45,15 @@ class ChunkCache:
         return columns[:, : ends[-1]], ends
 
     def _add(self, chunks: list[str], rows: Hashes) -> None:
+        ends = rows[:, SPACE].nonzero()[0] + 1
+        # The kernel trusts each chunk to have some rows, of which only the last has a space.
+        if not all(chunks) or len(ends) != len(chunks) or ends[-1] != len(rows):
+            raise ValueError("The text has white space other than single spaces between words.")
         start, self._n_rows = self._n_rows, self._n_rows + len(rows)
         if self._n_rows > len(self._rows):
             self._rows = np.resize(self._rows, (2 * self._n_rows, 3))
         self._rows[start : self._n_rows] = rows
-        firsts = np.append(0, rows[:-1, SPACE].nonzero()[0] + 1)
-        if len(firsts) != len(chunks):
-            raise ValueError("The text has white space other than single spaces between words.")
-        self._firsts.add(_split(" ".join(chunks))[1], start + firsts)
+        self._firsts.add(_split(" ".join(chunks))[1], start + np.append(0, ends[:-1]))
 
 
 def _split(text: str) -> tuple[bytes, Hashes, Ints]:

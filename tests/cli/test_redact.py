@@ -145,12 +145,23 @@ def test_an_ordinary_word_that_holds_a_name_stays_in_an_id(redact):
 @pytest.mark.parametrize("path", ["a.csv", "-"])
 def test_the_shipped_model_tells_a_surname_from_an_id(tmp_path, monkeypatch, path):
     monkeypatch.chdir(tmp_path)
-    ids = ["conv_001", "billing", "sw02001", "3fa9deb1-ada0-4ed4", "ES2002a", "x7Kq2Ft9", "Call 7"]
-    table = "".join(f"{name},hello\n" for name in ["Okafor", "0312_kowalski", *ids])
+    ids = [
+        "conv_001",
+        "billing",
+        "sw02001",
+        "3fa9deb1-ada0-4ed4",
+        "ES2002a",
+        "x7Kq2Ft9",
+        "u4hosk2tenv8q",
+        "Call 7",
+    ]
+    table = "".join(
+        f"{name},hello\n" for name in ["Okafor", "0312_kowalski", "rec1Meyer", "meyer2024q1", *ids]
+    )
     Path("a.csv").write_text(table := f"call,text\n{table}")
     copy = CliRunner().invoke(app, ["redact", path], input=table).stdout
     names = [line.split(",")[0] for line in copy.splitlines()[1:]]
-    assert names == ["conversation-1", "conversation-2", *ids]
+    assert names == [*(f"conversation-{number}" for number in range(1, 5)), *ids]
 
 
 def test_the_log_calls_a_speaker_what_the_copy_does(redact):

@@ -72,6 +72,12 @@ def test_the_cache_is_bounded(monkeypatch):
     assert len(tokenizer.cache) <= 12
 
 
+@pytest.mark.parametrize("texts", [[""], ["a", "", "b"], ["a "], [" a"], ["a  b"], ["a \t"]])
+def test_other_white_space_is_refused(texts):
+    with pytest.raises(ValueError, match="white space"):
+        TOKENIZER.hash_tokens(texts)
+
+
 def test_threads_may_share_a_tokenizer():
     tokenizer = TurnTokenizer(NLP)
     texts = [" ".join(f"w{i}x{j}, again" for j in range(50)) for i in range(200)]

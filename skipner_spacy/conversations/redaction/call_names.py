@@ -15,7 +15,9 @@ NO_ID = re.compile(
 )
 
 _PART = re.compile(r"[^\W_]+")
-_WORDS_AND_NUMBERS = re.compile(r"\d*([^\W\d_]{2,40})\d*")
+_RUN = re.compile(r"[^\W\d_]+|\d+")
+# A part that changes between letters and digits more often is random.
+_MAX_RUNS = 4
 _HEX = re.compile(r"[\da-f]{4,}", re.IGNORECASE)
 # Usual in ids, and alone they look like names.
 _ID_WORDS = frozenset(["conv", "convo", "rec", "mtg", "dev", "zoom", "west"])
@@ -41,9 +43,13 @@ class NameFinder:
 def _words(text: str) -> Iterator[str]:
     """Yield the words in lower case, but none from a random id such as `3fa9deb1` or `xKqFtz`."""
     for part in _PART.findall(text):
-        if not _HEX.fullmatch(part) and (match := _WORDS_AND_NUMBERS.fullmatch(part)):
-            words = [word.lower() for word in CAMEL_CASE.split(match[1])]
-            if min(map(len, words)) > 1:
-                for word in words:
-                    if (len(word) > 2 or not word.isascii()) and word not in _ID_WORDS:
-                        yield word
+        runs = _RUN.findall(part)
+        if _HEX.fullmatch(part) or len(runs) > _MAX_RUNS:
+            continue
+        letters = [run for run in runs if not run.isdigit()]
+        min_chars = 3 if len(letters) == 1 else 4
+        for run in letters:
+            words = [word.lower() for word in CAMEL_CASE.split(run)]
+            for word in words if min(map(len, words)) > 1 else ():
+                if (len(word) >= min_chars or not word.isascii()) and word not in _ID_WORDS:
+                    yield word

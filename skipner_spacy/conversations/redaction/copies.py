@@ -267,14 +267,17 @@ class _Copy:
                 if start < end:
                     edits[i].append(Replacement(start, end, replacement))
             removed.append(_Removed(removal, first_char, cues[first], cues[last]))
-        # The names beside a removal are given their placeholders before the other names.
-        for _, _, cue, _ in removed:
-            for name in filter(None, (self.name, cue.speaker, cue.channel)):
-                self.redact_other(name)
+        self._number_names([each.first for each in removed])
         self._n_given_chars = first_char + offsets[n_ready - 1] + len(cues[n_ready - 1].text)
         self.redactor.drop(self._n_given_chars)
         del self.waiting[:n_ready]
         return ((cues[i], edits.get(i, [])) for i in range(n_ready)), removed
+
+    def _number_names(self, cues: list[Cue]) -> None:
+        """Give placeholders to the names beside some cues, ahead of the other speakers' names."""
+        for cue in cues:
+            for name in filter(None, (self.name, cue.speaker, cue.channel)):
+                self.redact_other(name)
 
 
 def _letters(text: str) -> str:

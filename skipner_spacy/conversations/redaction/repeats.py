@@ -280,6 +280,9 @@ def _date_forms(year: str, month: str, day: str) -> Iterator[str]:
     for each_day in (day, day.lstrip("0")):
         for each_month in (month, month.lstrip("0"), name, name[:3], name[:4]):
             for each_year in (year, year[2:], ""):
+                if each_month.isdigit():
+                    for first, second in permutations((each_day, each_month)):
+                        yield "slash".join(filter(None, (first, second, each_year)))
                 # Few digits alone may be any number.
                 if not each_month.isdigit() or len(each_day + each_month + each_year) > 5:
                     yield each_day + each_month + each_year

@@ -13,7 +13,7 @@ from skipner_spacy.spoken.numbers import DIGITS, read_integer, read_ordinal
 from skipner_spacy.spoken.vocabulary import RADIO_ALPHABET, SMALL, SMALL_ORDINALS, TENS, words_of
 
 # Words inside an item that one mention has and another lacks.
-LINKS = frozenset(words_of("uh um er erm the of and at dot dash slash hyphen underscore"))
+LINKS = frozenset(words_of("uh um er erm the of and at dot dash hyphen underscore"))
 CONTRACTIONS = ("s", "m", "d", "re", "ve", "ll")
 _REPEATS = {"double": 2, "triple": 3, "treble": 3}
 _ORDINALS = [*SMALL_ORDINALS[1:], "twentieth", "thirtieth"]
