@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from skipner_spacy.core.arrays import Hashes, Ints
@@ -10,6 +11,7 @@ from skipner_spacy.core.jit import inner_kernel, kernel
 from skipner_spacy.core.lanes import get, prefetch
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2**64 divided by the golden ratio
+_MURMUR, _MURMUR_SHIFT = np.uint64(0xC6A4A7935BD1E995), np.uint64(47)
 _HALF = np.uint64(32)
 _ZERO, _ONE = np.uint64(0), np.uint64(1)
 _AHEAD = 24
@@ -94,6 +96,22 @@ def index_of(keys: Hashes) -> HashTable:
 def hash_strings(texts: Iterable[str]) -> Hashes:
     """Return the hash that spaCy gives each text."""
     return np.fromiter(map(hash_string, texts), dtype=np.uint64)
+
+
+@inner_kernel
+def hash_bytes(data: NDArray[np.uint8], start: int, end: int) -> np.uint64:
+    """Return the hash that spaCy gives some UTF-8, in a kernel: MurmurHash64A with the seed 1."""
+    hashed = _ONE ^ (np.uint64(end - start) * _MURMUR)
+    for first in range(start, end, 8):
+        block = _ZERO
+        for i in range(first, first + 8 if first + 8 < end else end):
+            block |= np.uint64(get(data, i)) << np.uint64(8 * (i - first))
+        if first + 8 <= end:
+            block *= _MURMUR
+            block = (block ^ (block >> _MURMUR_SHIFT)) * _MURMUR
+        hashed = (hashed ^ block) * _MURMUR
+    hashed = (hashed ^ (hashed >> _MURMUR_SHIFT)) * _MURMUR
+    return hashed ^ (hashed >> _MURMUR_SHIFT)
 
 
 def empty_cells(n_keys: int) -> Hashes:

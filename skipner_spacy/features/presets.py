@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from skipner_spacy.features.columns.spelling import MAX_AFFIX
+from skipner_spacy.features.columns.affixes import MAX_AFFIX
 from skipner_spacy.features.resources import Resources
 from skipner_spacy.features.semantic.groups import semantics, standard
 from skipner_spacy.features.templates import Part, Template, bigrams, either_side, window

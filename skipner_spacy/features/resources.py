@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from skipner_spacy.core.arrays import Hashes
+from skipner_spacy.features.columns.affixes import AFFIXES
 from skipner_spacy.features.columns.base import Columns, Reader, TokenColumn, View
 from skipner_spacy.features.columns.casing import case_columns
 from skipner_spacy.features.columns.cues import CUES
@@ -45,7 +46,7 @@ class Resources:
 
     def columns(self) -> Columns:
         """Return every column that templates may name."""
-        columns = {**SPELLING, **STANDARD, **QUESTIONS, **RUNS, **CUES}
+        columns = {**AFFIXES, **SPELLING, **STANDARD, **QUESTIONS, **RUNS, **CUES}
         columns |= case_columns(lowers_title_case=self.lowers_title_case)
         if self.has_pos:
             columns["pos"] = given_column("pos", "word is tagged {}")

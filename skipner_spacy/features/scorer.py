@@ -8,12 +8,13 @@ import numpy as np
 
 from skipner_spacy.core.arrays import Floats, Hashes, Ints
 from skipner_spacy.core.hashing import HashTable
-from skipner_spacy.crf.emissions import score_tokens, sum_types
+from skipner_spacy.crf.emissions import score_tokens
 from skipner_spacy.crf.weights import Weights
 from skipner_spacy.features.columns.base import View, Words
 from skipner_spacy.features.extractor import Extractor
 from skipner_spacy.features.sheets import Sheet, TypeCodes
 from skipner_spacy.features.tokens import Tokens
+from skipner_spacy.features.type_sums import TypeSums
 
 MAX_CACHE_BYTES = 64 * 2**20
 
@@ -33,8 +34,9 @@ class Scorer:
         self._extractor = extractor
         self._weights = weights
         self._lock = threading.Lock()
-        self._padding = _, (rows, tables) = extractor.read_types(Words([""]))
-        self._block = 2 * extractor.reach + 1, weights.n_tags
+        self._padding = sheet, (rows, tables) = extractor.read_types(Words([""]))
+        self._type_sums = TypeSums(extractor.type_slots, weights, extractor.reach, sheet)
+        self._block = self._type_sums.block
         n_bytes = 4 * math.prod(self._block) + sum(x.nbytes for x in (rows, *tables.values()))
         self._capacity = MAX_CACHE_BYTES // n_bytes
         self._cache = self._empty_cache(0)
@@ -79,8 +81,7 @@ class Scorer:
 
     def _store(self, cache: _Cache, start: int, sheet: Sheet, codes: TypeCodes) -> None:
         types = slice(start, start + sheet.codes.shape[1])
-        blocks = self._extractor.type_slots.look_up(sheet, self._weights)
-        sum_types(blocks, self._weights.emissions, cache.sums[types])
+        self._type_sums.write(sheet, cache.sums[types])
         cache.codes.rows[:, types] = codes.rows
         for name, table in codes.tables.items():
             cache.codes.tables[name][types] = table

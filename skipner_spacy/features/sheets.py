@@ -1,7 +1,6 @@
 """Reading some columns side by side onto one *sheet*, which a kernel can take at once."""
 
 from collections.abc import Iterable, Mapping
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -45,36 +44,36 @@ class TypeCodes(NamedTuple):
 
 
 class WordSheets:
-    """Reads some word columns. Those with one code for each word have the first rows."""
+    """Reads some word columns: first those that give lists, and then the arrays."""
 
     def __init__(self, columns: Iterable[WordColumn]) -> None:
         columns = list(dict.fromkeys(columns))
-        # Several columns may have the same codes, and differ in their values.
-        self._lists = list(dict.fromkeys(c.read for c in columns if c.n_codes == 1))
-        self._tables = [column.read for column in columns if column.n_codes > 1]
+        self._lists = list(dict.fromkeys(column.read for column in columns if not column.width))
+        rows = {read: slice(row, row + 1) for row, read in enumerate(self._lists)}
+        self._n_rows = len(rows)
+        for read, width in {c.read: c.width for c in columns if c.width}.items():
+            rows[read] = slice(self._n_rows, self._n_rows + width)
+            self._n_rows += width
+        self._arrays = list(rows.items())[len(self._lists) :]
         self._values = [column.read_values for column in columns if column.read_values]
         # Where each slot of each column stands.
         self.sources: dict[WordColumn, list[Source]] = {}
-        n_rows, n_valued = len(self._lists), 0
+        n_valued = 0
         for column in columns:
-            slots = range(column.n_slots)
-            if column.n_codes > 1:
-                self.sources[column] = [Source(n_rows + slot) for slot in slots]
-                n_rows += len(slots)
-            elif column.read_values:
-                row = self._lists.index(column.read)
+            row, slots = rows[column.read].start + column.place, range(column.n_slots)
+            if column.read_values:
                 self.sources[column] = [Source(row, n_valued + slot) for slot in slots]
                 n_valued += len(slots)
             else:
-                self.sources[column] = [Source(self._lists.index(column.read))]
+                self.sources[column] = [Source(row + slot) for slot in slots]
 
     def read(self, words: Words) -> Sheet:
         """Return the sheet of some word types."""
-        listed = np.fromiter(chain.from_iterable(map(words.once, self._lists)), np.uint64)
-        codes = listed.reshape(len(self._lists), len(words.keys))
-        if self._tables:
-            tables = (np.transpose(words.once(read)) for read in self._tables)
-            codes = np.ascontiguousarray(np.vstack([codes, *tables]))
+        codes = np.empty((self._n_rows, len(words.keys)), np.uint64)
+        if self._lists:
+            codes[: len(self._lists)] = list(map(words.once, self._lists))
+        for read, rows in self._arrays:
+            codes[rows].T[:] = words.once(read)
         return Sheet(codes, _side_by_side([read(words) for read in self._values]))
 
 

@@ -24,7 +24,7 @@ class Slots:
 
     def __init__(self, sources: Mapping[Template, Sequence[Sequence[Source]]]) -> None:
         """`sources` has the parts of each slot of each template."""
-        self.templates = list(sources)
+        self.sources = sources
         # For each slot, its template and its place among that template's slots.
         self.owners = [(t, i) for t, slots in sources.items() for i in range(len(slots))]
         self.windows = np.array(

@@ -57,7 +57,7 @@ def test_each_spelling_starts_with_the_same_vector(key, tokenisations, lexicon):
     column = Resources({"lexicon": lexicon}).columns()["lexicon.vector"]
     words = Words([key, *(words[0] for words in tokenisations[key])])
     values = column.read_values(words)
-    assert all(column.read(words))
+    assert column.read(words)[:, column.place].all()
     assert (values == values[0]).all()
 
 

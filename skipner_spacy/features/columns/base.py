@@ -34,13 +34,15 @@ class Words:
 class WordColumn:
     """A column that depends on the token's text alone, and so is read once for each word type."""
 
-    # Gives a list with each word's code or, if each slot has its own, an array [n_words, n_slots].
+    # Gives a list with each word's code, or an array [n_words, width] that columns may share.
     read: Callable[[Words], list[int] | Hashes]
     # Says in words what the column holds for a text, in a slot: `word = "to"`.
     describe: Callable[[str, int], str]
     n_slots: int = 1
-    # Gives real values, [n_words, n_slots]. One code then holds for all of a word's slots.
+    # Gives real values, [n_words, n_slots]. One code, 1 or 0, then holds for all of a word's slots.
     read_values: Callable[[Words], Floats] | None = None
+    width: int = 0  # for a list
+    place: int = 0  # in the array, of this column's first code
 
     @property
     def n_codes(self) -> int:

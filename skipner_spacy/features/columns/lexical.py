@@ -1,8 +1,9 @@
 """Columns that come from a lexicon's tables of words."""
 
 import functools
-from bisect import bisect_left
 from collections.abc import Callable
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,13 +15,21 @@ from skipner_spacy.lexicon.lexicon import Lexicon
 
 # Shares are square roots, of 255: these are at 1%, 4%, 10%, 25%, 50%, 75% and 90%.
 _SHARE_STEPS = (25, 51, 81, 128, 180, 221, 242)
+# The codes of `usual_case`: padding, an unknown word, and a step of how often it is lower case.
+_PADDING_CASE, _UNKNOWN_CASE = 1, 2
+_CASE_STEPS = 3 + np.searchsorted(_SHARE_STEPS, np.arange(256))
+# The places of a word's small codes. Those of its clusters follow.
+_KNOWN, _FREQUENCY, _USUAL_CASE, _CLUSTERS = range(4)
 _ROOTS = np.arange(256, dtype=np.float32) / 255
 VECTOR_SCALE = 2.0
+# All the taggers that read one lexicon share its table of small codes.
+_STEPS: WeakKeyDictionary[Lexicon, Hashes] = WeakKeyDictionary()
 
 
 class _LexiconColumns:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
+        self.n_steps = _CLUSTERS + len(lexicon.cluster_sizes)
 
     def rows(self, words: Words) -> Ints:
         return words.once(self._find, self.lexicon)
@@ -31,19 +40,17 @@ class _LexiconColumns:
     def row(self, text: str) -> int:
         return int(self.lexicon.find([word_key(text)])[0])
 
-    def known(self, words: Words) -> list[int]:
-        """Return 1 for the words in the lexicon and 0 for the others."""
-        return [row >= 0 for row in self.rows(words).tolist()]
+    def steps(self, words: Words) -> Hashes:
+        """Return the small codes of the words, [n_words, _CLUSTERS + n_sizes]."""
+        if self.lexicon not in _STEPS:
+            _STEPS[self.lexicon] = _tabulate_steps(self.lexicon)
+        steps: Hashes = _STEPS[self.lexicon].take(self.rows(words), 0)
+        if "" in words.keys:
+            steps[[not key for key in words.keys], _USUAL_CASE] = _PADDING_CASE
+        return steps
 
-    def steps(self, of_rows: Callable[[], Ints]) -> Callable[[Words], list[int]]:
-        """Return the reader of a column that has a small number from 0 for each of the rows."""
-
-        @functools.cache
-        def codes() -> Ints:
-            """An unknown word has the row -1, and so the 0 at the end."""
-            return np.append(of_rows().astype(np.int32) + 1, np.int32(0))
-
-        return lambda words: codes().take(self.rows(words)).tolist()
+    def column(self, place: int, describe: Callable[[str, int], str], **options: Any) -> WordColumn:
+        return WordColumn(self.steps, describe, width=self.n_steps, place=place, **options)
 
     def vector(self, words: Words) -> Floats:
         return words.once(self._scale_vectors, (self.lexicon, "vector"))
@@ -65,7 +72,7 @@ class _LexiconColumns:
             members = np.flatnonzero(clusters == clusters[self.row(text)])[:3]
             return "word is in the cluster of " + ", ".join(self.lexicon.words[i] for i in members)
 
-        return WordColumn(self.steps(lambda: clusters), describe)
+        return self.column(_CLUSTERS + index, describe)
 
     def tag_shares(self, words: Words) -> Floats:
         return _ROOTS.take(self.lexicon.tag_shares.take(self.rows(words), 0))
@@ -85,16 +92,6 @@ class _LexiconColumns:
         share = _percent(self.lexicon.case_shares[self.row(text), slot])
         return f"word is {list(CASE_NAMES.values())[slot]} in {share} of its uses"
 
-    def usual_case(self, words: Words) -> list[int]:
-        """A step of how often the word is lower case; unknown words and padding have their own."""
-        rows = self.rows(words).tolist()
-        return [
-            3 + bisect_left(_SHARE_STEPS, self.lexicon.case_shares.item(row, 0))
-            if row >= 0
-            else 1 + bool(key)
-            for row, key in zip(rows, words.keys, strict=True)
-        ]
-
     def describe_usual_case(self, text: str, slot: int) -> str:
         return self.describe_case_share(text, 0) if self.row(text) >= 0 else "word is unknown"
 
@@ -102,6 +99,16 @@ class _LexiconColumns:
         return (
             f"word was seen {4 ** int(self.lexicon.magnitudes[self.row(text)] // 2):,} times or so"
         )
+
+
+def _tabulate_steps(lexicon: Lexicon) -> Hashes:
+    """An unknown word has the row -1, and so the last. The codes of the others count from 1."""
+    steps = np.zeros((len(lexicon.words) + 1, _CLUSTERS + len(lexicon.cluster_sizes)), np.uint32)
+    steps[:-1, _KNOWN], steps[:-1, _FREQUENCY] = 1, 1 + lexicon.magnitudes // 2
+    steps[:-1, _USUAL_CASE] = _CASE_STEPS.take(lexicon.case_shares[:, 0])
+    steps[-1, _USUAL_CASE] = _UNKNOWN_CASE
+    np.add(lexicon.clusters, 1, out=steps[:-1, _CLUSTERS:], dtype=np.uint32)
+    return steps  # type: ignore[return-value]
 
 
 @functools.lru_cache(maxsize=1)
@@ -117,15 +124,17 @@ def _percent(root: int) -> str:
 def lexicon_columns(prefix: str, lexicon: Lexicon) -> Columns:
     of = _LexiconColumns(lexicon)
     n_dimensions, n_tags = lexicon.vectors.shape[1], lexicon.tag_shares.shape[1]
+
+    def valued(read: Callable[[Words], Floats], describe: Any, n_slots: int) -> WordColumn:
+        return of.column(_KNOWN, describe, n_slots=n_slots, read_values=read)
+
     columns = {
-        "vector": WordColumn(of.known, of.describe_vector, n_dimensions, of.vector),
-        "bits": WordColumn(of.bits, of.describe_vector, n_dimensions),
+        "vector": valued(of.vector, of.describe_vector, n_dimensions),
+        "bits": WordColumn(of.bits, of.describe_vector, n_dimensions, width=n_dimensions),
         **{f"cluster{size}": of.cluster(i) for i, size in enumerate(lexicon.cluster_sizes)},
-        "tag_shares": WordColumn(of.known, of.describe_tag_share, n_tags, of.tag_shares),
-        "case_shares": WordColumn(
-            of.known, of.describe_case_share, len(CASE_NAMES), of.case_shares
-        ),
-        "usual_case": WordColumn(of.usual_case, of.describe_usual_case),
-        "frequency": WordColumn(of.steps(lambda: lexicon.magnitudes // 2), of.describe_frequency),
+        "tag_shares": valued(of.tag_shares, of.describe_tag_share, n_tags),
+        "case_shares": valued(of.case_shares, of.describe_case_share, len(CASE_NAMES)),
+        "usual_case": of.column(_USUAL_CASE, of.describe_usual_case),
+        "frequency": of.column(_FREQUENCY, of.describe_frequency),
     }
     return {f"{prefix}.{name}": column for name, column in columns.items()}

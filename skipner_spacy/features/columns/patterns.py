@@ -45,5 +45,7 @@ STANDARD: Columns = {
     "form": from_text('word is written "{}"', str),
     "lemma": from_key('word has the stem "{}"', strip_ending),
     "pattern": from_text("word has the pattern {}", _pattern),
-    "flags": WordColumn(_read_flags, lambda _, slot: f"word {list(_FLAGS)[slot]}", len(_FLAGS)),
+    "flags": WordColumn(
+        _read_flags, lambda _, slot: f"word {list(_FLAGS)[slot]}", len(_FLAGS), width=len(_FLAGS)
+    ),
 }

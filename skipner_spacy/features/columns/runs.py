@@ -163,7 +163,7 @@ def _skip_example(signs: Ints, letter: int, limit: int) -> int:
 _READER = Reader(_find_runs, _AHEAD + 1, ("signs", "word"))
 
 RUNS: Columns = {
-    "signs": WordColumn(_read_signs, lambda text, _: text, n_slots=_TRAITS + 1),
+    "signs": WordColumn(_read_signs, lambda text, _: text, _TRAITS + 1, width=_TRAITS + 1),
     "role": WordColumn(
         _read_roles, lambda text, _: f"word is {ROLE_NAMES[read_sign(word_key(text)).role]}"
     ),

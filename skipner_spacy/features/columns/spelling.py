@@ -11,8 +11,6 @@ from skipner_spacy.features.columns.base import Columns, WordColumn
 from skipner_spacy.lexicon.phrases import hash_pieces
 from skipner_spacy.spoken.kinds import word_kind
 
-MAX_AFFIX = 4
-
 _REPEATS = re.compile(r"(.)\1+", re.DOTALL)
 
 
@@ -61,19 +59,11 @@ def _outline(key: str) -> str:
 
 
 SPELLING: Columns = {
-    "bias": from_key("any word", itemgetter(slice(0))),
-    "word": from_key('word = "{}"', str),
-    **{
-        f"prefix{n}": from_key('word begins "{}"', itemgetter(slice(n)))
-        for n in range(1, MAX_AFFIX + 1)
-    },
-    **{
-        f"suffix{n}": from_key('word ends "{}"', itemgetter(slice(-n, None)))
-        for n in range(1, MAX_AFFIX + 1)
-    },
     "shape": from_text("word has the shape {}", reduced_pattern),
     "outline": from_key("word has the outline {}", _outline),
     "kind": from_key('word is of the kind "{}"', word_kind),
     # What phrases are matched on.
-    "pieces": WordColumn(lambda words: hash_pieces(words.keys), lambda text, _: text, n_slots=2),
+    "pieces": WordColumn(
+        lambda words: hash_pieces(words.keys), lambda text, _: text, n_slots=2, width=2
+    ),
 }
