@@ -30,6 +30,8 @@ from skipner_spacy.crf.weights import Weights
 
 # A token whose marginals are this close to its gold tags is skipped in backpropagation.
 _NEGLIGIBLE = 1e-2
+# A batch is larger than the default only if an epoch still has so many steps.
+_MIN_STEPS = 50
 # Finding them takes milliseconds.
 _thread_pools = functools.cache(ThreadpoolController)
 
@@ -46,6 +48,8 @@ class OnlineTrainer:
         self.movable: Bools | None = None
         self._settings = settings
         self._n_tokens = n_tokens
+        usual = max(n_tokens // _MIN_STEPS, TrainerSettings.batch_size)
+        self._batch_size = min(settings.batch_size, usual)
         self._n_unpenalised = 0
         self._inputs: Inputs | None = None
         self._sequences: Batch | None = None
@@ -91,7 +95,7 @@ class OnlineTrainer:
     def _draw_batches(self, lengths: Ints) -> Iterable[Ints]:
         order = self._random.permutation(len(lengths))
         order = order[self._random.random(len(order)) < self._probabilities[order]]
-        numbers = (np.cumsum(lengths[order]) - lengths[order]) // self._settings.batch_size
+        numbers = (np.cumsum(lengths[order]) - lengths[order]) // self._batch_size
         return filter(len, np.split(order, np.flatnonzero(np.diff(numbers)) + 1))
 
     def _step(
