@@ -247,6 +247,7 @@ def default() -> None:
 
 def tagging_speed() -> None:
     if not (path := FOLDER / "model").exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
         train_pipeline(conll("train"), "en", MODELS["semantic"]).to_disk(path)
     calls = list(map(BREAK.join, timing.calls()))
     for name, texts in (("news", [doc.text for doc in conll("test")]), ("calls", calls)):
