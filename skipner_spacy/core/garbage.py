@@ -17,3 +17,15 @@ def pausing_gc() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
+
+
+@contextmanager
+def building_tree() -> Iterator[None]:
+    """Stop the garbage collector in the block, where it would walk a growing tree many times."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

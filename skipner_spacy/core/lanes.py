@@ -48,9 +48,9 @@ _SINGLES, _DOUBLES = _Lanes(types.float32), _Lanes(types.float64)
 _LANES_OF = {types.float32: _SINGLES, types.float64: _DOUBLES}
 
 
-def round_up(n_numbers: int) -> int:
-    """Return the length of the fewest whole vectors that hold so many numbers."""
-    return -(-n_numbers // N_LANES) * N_LANES
+def round_up(n_numbers: int, step: int = N_LANES) -> int:
+    """Return the least multiple of `step` that holds so many numbers: by default, whole vectors."""
+    return -(-n_numbers // step) * step
 
 
 def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:

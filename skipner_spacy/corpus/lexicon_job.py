@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from skipner_spacy.core.garbage import building_tree
 from skipner_spacy.core.progress import Track
 from skipner_spacy.corpus.annotators import Annotators
 from skipner_spacy.corpus.corpus_pass import tag_corpus
 from skipner_spacy.formats.corpus.shards import write_shards
 from skipner_spacy.formats.corpus.text import read_documents
-from skipner_spacy.formats.json_values import building_tree
 from skipner_spacy.knowledge.taxonomy import Pair, select_concepts
 from skipner_spacy.lexicon.build import Statistics, count_corpus, learn_lexicon
 from skipner_spacy.lexicon.lexicon import FILE_NAME, Lexicon

@@ -36,8 +36,8 @@ class Scorer:
         self._lock = threading.Lock()
         self._padding = sheet, (rows, tables) = extractor.read_types(Words([""]))
         self._type_sums = TypeSums(extractor.type_slots, weights, extractor.reach, sheet)
-        self._block = self._type_sums.block
-        n_bytes = 4 * math.prod(self._block) + sum(x.nbytes for x in (rows, *tables.values()))
+        n_bytes = 4 * math.prod(self._type_sums.block)
+        n_bytes += sum(x.nbytes for x in (rows, *tables.values()))
         self._capacity = MAX_CACHE_BYTES // n_bytes
         self._cache = self._empty_cache(0)
 
@@ -75,7 +75,8 @@ class Scorer:
             np.zeros((len(rows), capacity), np.uint64),
             {name: np.zeros((capacity, x.shape[1]), np.uint64) for name, x in tables.items()},
         )
-        cache = _Cache(HashTable(), np.zeros((capacity, *self._block), np.float32), codes)
+        sums = np.zeros((capacity, *self._type_sums.block), np.float32)
+        cache = _Cache(HashTable(), sums, codes)
         self._store(cache, 0, *self._padding)
         return cache
 

@@ -13,6 +13,7 @@ from skipner_spacy.core.lanes import (
     load_one,
     multiply_add,
     repeat,
+    round_up,
     store,
 )
 from skipner_spacy.crf.emissions import sum_types
@@ -43,7 +44,7 @@ class TypeSums:
         )
         blocks = np.empty((n_values, *self.block), np.float32)
         sum_types(Slots(valued).look_up(units, weights), weights.emissions, blocks)
-        self._blocks = aligned((n_values, -(-size // _STRIDE) * _STRIDE), np.float32)
+        self._blocks = aligned((n_values, round_up(size, _STRIDE)), np.float32)
         self._blocks[:, :size], self._blocks[:, size:] = blocks.reshape(n_values, size), 0
         # The row of the code that says whether a word has each value.
         self._code_rows = np.zeros(n_values, np.int64)

@@ -1,12 +1,11 @@
 """Reading JSON and JSON Lines, with the place of each value for messages."""
 
-import gc
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from skipner_spacy.core.garbage import building_tree
 from skipner_spacy.formats.errors import InputError
 
 # For one value, which takes up to ten times as much memory once it is parsed.
@@ -83,18 +82,6 @@ def stream_json(
             item, is_after_item = item + bool(item), bool(item)
         elif text.is_paused:
             yield None
-
-
-@contextmanager
-def building_tree() -> Iterator[None]:
-    """Stop the garbage collector in the block, where it would walk a growing tree many times."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 @building_tree()

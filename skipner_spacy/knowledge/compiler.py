@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from skipner_spacy.core.arrays import Ints
+from skipner_spacy.core.garbage import building_tree
 from skipner_spacy.core.storage import pack_lines
 from skipner_spacy.core.words import phrase_piece, word_key
-from skipner_spacy.formats.json_values import building_tree
 from skipner_spacy.knowledge.categories import N_LEVELS, find_categories, find_chains, find_topics
 from skipner_spacy.knowledge.morphology import inflect
 from skipner_spacy.knowledge.network import Network

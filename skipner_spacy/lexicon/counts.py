@@ -15,13 +15,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from skipner_spacy.core.arrays import Floats, Hashes, Ints, join_ranges
+from skipner_spacy.core.garbage import building_tree
 from skipner_spacy.core.hashing import fold
 from skipner_spacy.core.jit import allocating_kernel, kernel
 from skipner_spacy.core.lanes import prefetch
 from skipner_spacy.core.storage import pack_lines
 from skipner_spacy.core.tags import count_tags
 from skipner_spacy.core.words import CASE_NAMES, LOWER
-from skipner_spacy.formats.json_values import building_tree
 from skipner_spacy.lexicon.phrases import Matcher, phrase_key
 from skipner_spacy.lexicon.settings import CountSettings, FeatureType
 from skipner_spacy.lexicon.tagged import PADDING, TaggedCorpus, TaggedShard, renumber

@@ -47,8 +47,7 @@ _FUNCTION_WORDS = frozenset(
 def case_codes(tokens: Tokens, cases: Hashes) -> Hashes:
     """Return the columns `case`, `plain_case` and `case_choice`, given each token's `word_case`."""
     codes = np.zeros((3, len(cases)), np.uint64)
-    totals = tokens.by_document("case", _N_TOTALS)
-    _mark_cases(cases, cases[:0], tokens.bounds, tokens.documents, totals, _CHOICES, codes)
+    _write_cases(tokens, cases, cases[:0], codes)
     return codes
 
 
@@ -62,6 +61,11 @@ def chosen_cases(codes: Hashes) -> Ints:
 def is_cased(codes: Hashes) -> Bools:
     """Return the tokens of documents that use capitals."""
     return codes & np.uint64(_PADDING | _CASED_DOCUMENT) == _CASED_DOCUMENT
+
+
+def _write_cases(tokens: Tokens, cases: Hashes, are_function_words: Hashes, codes: Hashes) -> None:
+    totals = tokens.by_document("case", _N_TOTALS)
+    _mark_cases(cases, are_function_words, tokens.bounds, tokens.documents, totals, _CHOICES, codes)
 
 
 @kernel
@@ -161,11 +165,9 @@ def case_columns(*, lowers_title_case: bool) -> Columns:
     """Return the columns of case."""
 
     def read(view: View, codes: Hashes) -> None:
-        tokens, cases = view.tokens, view["word_case"]
-        _mark_cases(
-            cases, view["function_word"] if lowers_title_case else cases[:0], tokens.bounds,
-            tokens.documents, tokens.by_document("case", _N_TOTALS), _CHOICES, codes,
-        )  # fmt: skip
+        cases = view["word_case"]
+        are_function_words = view["function_word"] if lowers_title_case else cases[:0]
+        _write_cases(view.tokens, cases, are_function_words, codes)
 
     reader = Reader(
         read, 3, ("word_case", "function_word") if lowers_title_case else ("word_case",)

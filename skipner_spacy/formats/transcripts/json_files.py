@@ -5,8 +5,9 @@ from contextlib import nullcontext
 from functools import lru_cache
 from itertools import chain, groupby, islice
 
+from skipner_spacy.core.garbage import building_tree
 from skipner_spacy.formats.errors import QUOTE, InputError
-from skipner_spacy.formats.json_values import JsonValue, building_tree, stream_json
+from skipner_spacy.formats.json_values import JsonValue, stream_json
 from skipner_spacy.formats.transcripts.columns import find_columns
 from skipner_spacy.formats.transcripts.cues import Cue, to_name
 from skipner_spacy.formats.transcripts.json_paths import look_up, parse_paths
