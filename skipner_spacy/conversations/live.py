@@ -69,12 +69,8 @@ class LiveConversation:
                 f"{self._nlp.max_length:,}. Add it in parts."
             )
         cue = Cue(text, start_seconds, end_seconds, to_name(speaker), opens_turn=True)
-        try:
+        with errors_at("The live conversation"):
             doc = self._context.make_doc([cue], self._tokenize, is_last=False)
-        except ValueError:
-            # Entering this for each turn would cost a twentieth of a short one's time.
-            with errors_at("The live conversation"):
-                raise
         doc = self._nlp(doc)
         self._history.add(doc, cue, self._context.finish(doc))
         return doc

@@ -25,4 +25,7 @@ MEMORY = "skipner_memory"
 
 def person_number(labels: Sequence[str]) -> int:
     """Return the place of people's label among some labels, or -1."""
-    return next((labels.index(label) for label in PERSON_LABELS if label in labels), -1)
+    for label in PERSON_LABELS:
+        if label in labels:
+            return labels.index(label)
+    return -1

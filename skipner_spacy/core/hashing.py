@@ -70,14 +70,12 @@ class HashTable:
 
     def find(self, keys: Hashes) -> Ints:
         """Return the int32 value of each key, or -1, in the shape of `keys`."""
-        values = np.empty(keys.shape, np.int32)
-        _find(self.cells, keys.ravel(), 0, values.ravel())
-        return values
+        return self.find_and_count(keys.ravel())[0].reshape(keys.shape)
 
-    def number(self, keys: Hashes) -> tuple[Ints, int]:
-        """Return each key's value plus one, or 0, and how many keys but 0 have no value."""
-        numbers = np.empty(len(keys), np.int32)
-        return numbers, _find(self.cells, keys, 1, numbers)
+    def find_and_count(self, keys: Hashes, of_zero: int = -1) -> tuple[Ints, int]:
+        """Return `find` of a row of keys, with a value for the key 0, and how many are -1."""
+        values = np.empty(len(keys), np.int32)
+        return values, _find(self.cells, keys, of_zero, values)
 
     def add(self, keys: Hashes, values: Ints) -> None:
         """Set the value of each key. Of two values for one key, the larger stays; 0 is no key."""
@@ -135,14 +133,14 @@ def fold(hashes: Hashes, slot: int, codes: Hashes, shift: int) -> None:
 
 
 @kernel
-def _find(cells: Hashes, keys: Hashes, first: int, values: Ints) -> int:
+def _find(cells: Hashes, keys: Hashes, of_zero: int, values: Ints) -> int:
     n_missing = 0
     for i in range(len(keys)):
         if i + _AHEAD < len(keys):
             expect(cells, keys[i + _AHEAD])
         stored = np.int64(get(cells, 2 * probe(cells, keys[i]) + 1))
-        values[i] = stored - 1 + first
-        n_missing += (stored == 0) & (keys[i] != _ZERO)
+        values[i] = stored - 1 + (of_zero + 1) * (keys[i] == _ZERO)
+        n_missing += values[i] < 0
     return n_missing
 
 

@@ -31,6 +31,8 @@ from skipner_spacy.core.lanes import (
 _AHEAD = 8
 # Of the tokens' own blocks only such wide ones are prefetched: those of word pairs, which are rare.
 _WIDE = 4
+# Of the types' blocks, only those in runs of so few slots are: all words share those of a vector.
+_FEW = 16
 
 
 class Blocks(NamedTuple):
@@ -109,6 +111,13 @@ def _add_pair(array: Floats, start: int, value: Any, low: Any, high: Any) -> tup
     return multiply_add(value, first, low), multiply_add(value, second, high)
 
 
+@inner_kernel
+def _expect(array: Floats, start: int, count: int) -> None:
+    """Start to fetch a block. It may begin anywhere in a cache line."""
+    for at in range(start, start + count + N_LANES - 1, N_LANES):
+        prefetch(array, at)
+
+
 @kernel
 def _sum_types(
     rows: Ints, values: Floats, windows: Ints, weights: Floats, filled: Ints, sums: Floats
@@ -126,6 +135,9 @@ def _sum_types(
         if stop < n_slots and windows[stop, 0] == offset and windows[stop, 1] == width:
             continue
         for i in range(len(rows)):
+            if i + _AHEAD < len(rows) and stop - first <= _FEW:
+                for at in range((i + _AHEAD) * n_slots + first, (i + _AHEAD) * n_slots + stop):
+                    _expect(weights, get(rows, at) * n_tags, width * n_tags)
             n_filled = 0
             for at in range(i * n_slots + first, i * n_slots + stop):
                 put(filled, n_filled, at)
@@ -162,12 +174,10 @@ def _score_tokens(
             if not reach <= i < len(types) - reach:
                 continue
             if i + _AHEAD < len(types):
-                for k in range(0, width * n_tags, N_LANES):
-                    prefetch(sums, get(types, i + _AHEAD) * width * n_tags + k)
+                _expect(sums, get(types, i + _AHEAD) * width * n_tags, width * n_tags)
                 for at in range(len(wide_slots)):
-                    start = get(rows, (i + _AHEAD) * n_slots + get(wide_slots, at)) * n_tags
-                    for k in range(start, start + (_WIDE + 1) * n_tags, N_LANES):
-                        prefetch(weights, k)
+                    row = get(rows, (i + _AHEAD) * n_slots + get(wide_slots, at))
+                    _expect(weights, row * n_tags, _WIDE * n_tags)
             for k in range(0, n_tags, 2 * N_LANES):
                 low = high = repeat(0)
                 for row in range(width):

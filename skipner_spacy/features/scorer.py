@@ -22,7 +22,7 @@ MAX_CACHE_BYTES = 64 * 2**20
 class _Cache(NamedTuple):
     """Type 0 is padding. Rows are written once, so a thread may read them while another adds."""
 
-    types: HashTable  # from the hash of a text to its type, less one
+    types: HashTable  # from the hash of a text to its type
     sums: Floats  # [capacity, window, n_tags]
     codes: TypeCodes
 
@@ -45,7 +45,7 @@ class Scorer:
         """Return the score of each tag at each position, [n_positions, n_tags], and the columns."""
         extractor, weights = self._extractor, self._weights
         with self._lock:
-            types, n_new = self._cache.types.number(tokens.orths)
+            types, n_new = self._cache.types.find_and_count(tokens.orths, 0)
             if n_new:
                 types = self._add_types(tokens, types)
             _, sums, codes = self._cache
@@ -54,18 +54,24 @@ class Scorer:
         return score_tokens(tokens.bounds, types, sums, blocks, weights.emissions), view
 
     def _add_types(self, tokens: Tokens, types: Ints) -> Ints:
-        """Read the words that have the type 0 but are not padding, and return all the types."""
-        new = _distinct_words(tokens.orths[types == 0])
+        """Read the words that have the type -1, and return all the types."""
+        is_new = types < 0
+        new = _distinct(orths := tokens.orths[is_new])
         if len(self._cache.types) + len(new) >= len(self._cache.sums):
-            new = _distinct_words(tokens.orths)
+            is_new = tokens.orths != 0
+            new = _distinct(orths := tokens.orths[is_new])
             self._cache = self._empty_cache(len(new))
-        cache, first = self._cache, len(self._cache.types)
         shared = {} if tokens.shared is None else tokens.shared
         if (words := shared.get(key := new.tobytes())) is None:
             words = shared[key] = Words(tokens.texts(new))
-        self._store(cache, first + 1, *self._extractor.read_types(words))
-        cache.types.add(new, np.arange(first, first + len(new)))
-        return cache.types.number(tokens.orths)[0]
+        self._add(new, words)
+        types[is_new] = self._cache.types.find_and_count(orths)[0]
+        return types
+
+    def _add(self, orths: Hashes, words: Words) -> None:
+        cache, first = self._cache, len(self._cache.types) + 1
+        self._store(cache, first, *self._extractor.read_types(words))
+        cache.types.add(orths, np.arange(first, first + len(orths)))
 
     def _empty_cache(self, n_types: int) -> _Cache:
         """Memory is only reserved here; the system supplies it as rows are written."""
@@ -88,6 +94,6 @@ class Scorer:
             cache.codes.tables[name][types] = table
 
 
-def _distinct_words(orths: Hashes) -> Hashes:
+def _distinct(orths: Hashes) -> Hashes:
     """For a few words, a set is many times as fast as `np.unique`."""
-    return np.array(list(set(orths.tolist()) - {0}), np.uint64)
+    return np.array(list(set(orths.tolist())), np.uint64)

@@ -16,7 +16,10 @@ from skipner_spacy.features.templates import Template
 # So many items are done at a time, so that their rows stay in the CPU's first cache.
 _TILE = 256
 _N_RECENT = 512
-_AHEAD = 16
+# The room of `_look_up` holds a tile's hashes, then the places of those that need a search, and
+# then pairs of a recent attribute and its row plus one.
+_UNKNOWN, _RECENT, _ROOM = _TILE, 2 * _TILE, 2 * _TILE + 2 * _N_RECENT
+_PAIR_BITS = 2 * _N_RECENT - 2
 
 
 class Slots:
@@ -39,8 +42,8 @@ class Slots:
 
     def hashes(self, sheet: Sheet, slot: int) -> Hashes:
         """Return each item's attribute in one slot, or 0."""
-        hashes = np.full(sheet.codes.shape[1], self._salts[slot])
-        _hash_all(sheet.codes, self._parts, slot, hashes)
+        hashes = np.empty(sheet.codes.shape[1], np.uint64)
+        _hash_all(sheet.codes, self._parts, self._salts, slot, hashes)
         return hashes
 
     def look_up(self, sheet: Sheet, weights: Weights) -> Blocks:
@@ -50,7 +53,7 @@ class Slots:
         rows, values = np.empty(shape, np.int32), np.empty(shape, np.float32)
         _look_up(
             codes, factors, self._parts, self._salts, weights.first_rows.cells,
-            np.zeros(_TILE + 2 * _N_RECENT, np.uint64), rows, values,
+            np.zeros(_ROOM, np.uint64), rows, values,
         )  # fmt: skip
         return Blocks(rows, values, self.windows)
 
@@ -65,25 +68,32 @@ class Slots:
 
 
 @inner_kernel
-def _hash(codes: Hashes, parts: Ints, slot: int, first: int, stop: int, hashes: Hashes) -> None:
-    """Mix the codes of a slot's parts into `hashes`, for the items from `first` to `stop`.
+def _hash(
+    codes: Hashes, parts: Ints, slot: int, salt: int, first: int, stop: int, hashes: Hashes
+) -> None:
+    """Set the attribute in one slot of the items from `first` to `stop`, or 0 if a part is missing.
 
-    If one is missing, so is the result.
+    The second loop over the items has no test of bounds, so LLVM vectorises it.
     """
-    n_items, zero = codes.shape[1], np.uint64(0)
+    n_items = codes.shape[1]
+    low, high = first, stop
+    for part in range(parts.shape[1]):
+        if parts[slot, part, 0] >= 0:
+            shift = parts[slot, part, 2]
+            low = -shift if low + shift < 0 else low
+            high = n_items - shift if high + shift > n_items else high
+    for i in range(first, stop):
+        put(hashes, i - first, salt if low <= i < high else np.uint64(0))
     for part in range(parts.shape[1]):
         row, shift = parts[slot, part, 0], parts[slot, part, 2]
-        if row < 0:
-            break
-        for i in range(stop - first):
-            item = first + i + shift
-            code = get(codes, row * n_items + item) if 0 <= item < n_items else zero
-            put(hashes, i, mix_known(get(hashes, i), code))
+        for i in range(low, high if row >= 0 else low):
+            code = get(codes, row * n_items + i + shift)
+            put(hashes, i - first, mix_known(get(hashes, i - first), code))
 
 
 @kernel
-def _hash_all(codes: Hashes, parts: Ints, slot: int, hashes: Hashes) -> None:
-    _hash(codes, parts, slot, 0, len(hashes), hashes)
+def _hash_all(codes: Hashes, parts: Ints, salts: Hashes, slot: int, hashes: Hashes) -> None:
+    _hash(codes, parts, slot, salts[slot], 0, len(hashes), hashes)
 
 
 @kernel
@@ -97,9 +107,9 @@ def _look_up(
     rows: Ints,
     values: Floats,
 ) -> None:
-    """`room` holds a tile's hashes, and then pairs of a recent attribute and its row plus one.
+    """Most slots have few attributes, which are found among the recent ones without a search.
 
-    Most slots have few attributes, which are found among those pairs without a search.
+    The CPU cannot guess which are not, so those are first listed without a branch.
     """
     n_items, n_slots = rows.shape
     for at in range(values.size):
@@ -107,18 +117,23 @@ def _look_up(
     for first in range(0, n_items, _TILE):
         stop = first + _TILE if first + _TILE < n_items else n_items
         for slot in range(n_slots):
-            salt = get(salts, slot)
-            for i in range(stop - first):
-                put(room, i, salt)
-            _hash(codes, parts, slot, first, stop, room)
+            _hash(codes, parts, slot, get(salts, slot), first, stop, room)
+            n_unknown = 0
             for i in range(stop - first):
                 key = get(room, i)
-                pair = _TILE + (np.int64(key) & (2 * _N_RECENT - 2))
-                if get(room, pair) != key:
-                    expect(cells, get(room, i + _AHEAD))
-                    put(room, pair, key)
-                    put(room, pair + 1, get(cells, 2 * probe(cells, key) + 1))
+                pair = _RECENT + (np.int64(key) & _PAIR_BITS)
                 put(rows, (first + i) * n_slots + slot, np.int64(get(room, pair + 1)) - 1)
+                put(room, _UNKNOWN + n_unknown, i)
+                n_unknown += get(room, pair) != key
+            for k in range(_UNKNOWN, _UNKNOWN + n_unknown):
+                expect(cells, get(room, np.int64(get(room, k))))
+            for k in range(_UNKNOWN, _UNKNOWN + n_unknown):
+                place = np.int64(get(room, k))
+                key = get(room, place)
+                pair = _RECENT + (np.int64(key) & _PAIR_BITS)
+                put(room, pair, key)
+                put(room, pair + 1, get(cells, 2 * probe(cells, key) + 1))
+                put(rows, (first + place) * n_slots + slot, np.int64(get(room, pair + 1)) - 1)
             for part in range(parts.shape[1]):
                 column, shift = parts[slot, part, 1], parts[slot, part, 2]
                 for i in range(first, stop if column >= 0 else first):

@@ -32,41 +32,39 @@ class ChunkCache:
 
         No space is left at the end, or on either side of a token whose hash is `no_space`.
         """
-        data, keys, ends = _split(text)
-        firsts = self._firsts.find(keys)
-        if (new := (firsts < 0).nonzero()[0]).size:
-            places = dict(zip(keys[new].tolist(), new.tolist(), strict=True)).values()
-            self._add(
-                *tokenise([data[ends[i - 1] + 1 if i else 0 : ends[i]].decode() for i in places])
-            )
-            firsts = self._firsts.find(keys)
+        data = text.encode()
+        n_chunks = data.count(b" ") + 1
+        keys, ends = np.empty(n_chunks, np.uint64), np.empty(n_chunks, np.int64)
+        _hash_chunks(data, keys, ends)
+        firsts, n_new = self._firsts.find_and_count(keys)
+        if n_new:
+            new = (firsts < 0).nonzero()[0]
+            places = dict(zip((keys := keys[new]).tolist(), new.tolist(), strict=True))
+            chunks = [
+                data[ends.item(i - 1) + 1 if i else 0 : ends.item(i)] for i in places.values()
+            ]
+            self._add(dict(zip(map(bytes.decode, chunks), places, strict=True)), tokenise)
+            firsts[new] = self._firsts.find_and_count(keys)[0]
         columns = np.empty((3, len(text)), np.uint64)
-        _gather(self._rows, firsts, np.uint64(no_space), columns, ends)
-        return columns[:, : ends[-1]], ends
+        n_tokens = _gather(self._rows, firsts, np.uint64(no_space), columns, ends)
+        return columns[:, :n_tokens], ends
 
-    def _add(self, chunks: list[str], rows: Hashes) -> None:
-        ends = rows[:, SPACE].nonzero()[0] + 1
+    def _add(self, keys: dict[str, int], tokenise: Tokenise) -> None:
+        chunks, rows = tokenise(list(keys))
+        lasts = rows[:, SPACE].nonzero()[0]
         # The kernel trusts each chunk to have some rows, of which only the last has a space.
-        if not all(chunks) or len(ends) != len(chunks) or ends[-1] != len(rows):
+        if "" in keys or len(lasts) != len(chunks) or lasts[-1] != len(rows) - 1:
             raise ValueError("The text has white space other than single spaces between words.")
         start, self._n_rows = self._n_rows, self._n_rows + len(rows)
         if self._n_rows > len(self._rows):
             self._rows = np.resize(self._rows, (2 * self._n_rows, 3))
         self._rows[start : self._n_rows] = rows
-        self._firsts.add(_split(" ".join(chunks))[1], start + np.append(0, ends[:-1]))
-
-
-def _split(text: str) -> tuple[bytes, Hashes, Ints]:
-    """Return a text as UTF-8, and the hash of each chunk and the byte at which it ends."""
-    data = text.encode()
-    n_chunks = data.count(b" ") + 1
-    keys, ends = np.empty(n_chunks, np.uint64), np.empty(n_chunks, np.int64)
-    _hash_chunks(np.frombuffer(data, np.uint8), keys, ends)
-    return data, keys, ends
+        firsts = np.concatenate(([-1], lasts[:-1])) + (start + 1)
+        self._firsts.add(np.array([keys[chunk] for chunk in chunks], np.uint64), firsts)
 
 
 @kernel
-def _hash_chunks(data: np.ndarray, keys: Hashes, ends: Ints) -> None:
+def _hash_chunks(data: bytes, keys: Hashes, ends: Ints) -> None:
     n, key = 0, GOLDEN
     for i in range(len(data)):
         if data[i] == 32:
@@ -78,7 +76,7 @@ def _hash_chunks(data: np.ndarray, keys: Hashes, ends: Ints) -> None:
 
 
 @kernel
-def _gather(rows: Hashes, firsts: Ints, no_space: np.uint64, columns: Hashes, ends: Ints) -> None:
+def _gather(rows: Hashes, firsts: Ints, no_space: np.uint64, columns: Hashes, ends: Ints) -> int:
     n = 0
     for i in range(len(firsts)):
         for row in range(firsts[i], firsts[i] + columns.shape[1] - n):
@@ -91,3 +89,4 @@ def _gather(rows: Hashes, firsts: Ints, no_space: np.uint64, columns: Hashes, en
                 break
         ends[i] = n
     columns[SPACE, n - 1] = 0
+    return n

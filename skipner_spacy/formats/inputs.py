@@ -10,7 +10,7 @@ import warnings
 import zlib
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -194,10 +194,15 @@ def _decode(chunks: Iterable[bytes], path: Path, encoding: str | None) -> Iterat
         number += text.count("\n")
 
 
-@contextmanager
-def errors_at(place: object) -> Iterator[None]:
-    """Put the place before the message of a `ValueError`."""
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"{place}: {str(error).rstrip('.')}.") from error
+class errors_at(AbstractContextManager[None]):
+    """Puts the place before the message of a `ValueError`. A class is quicker to enter."""
+
+    def __init__(self, place: object) -> None:
+        self._place = place
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, ValueError):
+            raise ValueError(f"{self._place}: {str(error).rstrip('.')}.") from error

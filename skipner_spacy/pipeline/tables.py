@@ -2,7 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from spacy.attrs import ENT_IOB, ENT_TYPE, IS_SPACE, ORTH, SENT_START
@@ -16,51 +16,52 @@ from skipner_spacy.model.entity_model import EntityModel
 from skipner_spacy.model.table import Table
 from skipner_spacy.pipeline.upstream import read_pos, read_upstream
 
-_ATTRS = [ORTH, IS_SPACE, SENT_START, ENT_IOB, ENT_TYPE]
+_ATTRS = [ORTH, IS_SPACE, SENT_START, ENT_IOB]
 
 
 def docs_to_table(docs: Sequence[Doc], given: Mapping[str, Hashes] | None = None) -> Table:
     """Return the docs' tokens, with further columns by name. Each doc starts a sequence."""
     arrays, lengths, speakers = [], [], {}
     strings: Any = docs[0].vocab.strings
+    has_others = False
     for number, doc in enumerate(docs):
         arrays.append(array := doc.to_array(_ATTRS))
         lengths.append(len(array))
-        if doc.user_data.get(SPEAKERS):
-            speakers[number] = doc.user_data[SPEAKERS]
-        if doc.vocab.strings is not strings and not isinstance(strings, ChainMap):
-            strings = _all_strings(docs)
+        if names := doc.user_data.get(SPEAKERS):
+            speakers[number] = names
+        has_others |= doc.vocab.strings is not strings
+    if has_others:
+        strings = ChainMap(*{id(doc.vocab): cast(Any, doc.vocab.strings) for doc in docs}.values())
     values = np.concatenate(arrays) if len(docs) > 1 else arrays[0]
-    columns, flags = np.empty((3, len(values)), np.uint64), np.empty((2, len(values)), bool)
+    columns, flags = np.zeros((3, len(values)), np.uint64), np.empty((2, len(values)), bool)
     documents = np.empty(len(values), np.int64)
-    has_spaces = _split(values, np.array(lengths), columns, flags, documents)
-    orths, is_word, breaks = columns[0], flags[0], flags[1]
+    has_spaces, has_iobs = _split(values, np.array(lengths), columns, flags, documents)
+    orths, iobs, ent_types, is_word, breaks = columns[0], columns[1], columns[2], flags[0], flags[1]
     if has_spaces:
         breaks[find_blank_lines(orths, ~is_word, strings)] = True
+    if has_iobs:
+        ent_types[:] = np.concatenate([doc.to_array(ENT_TYPE) for doc in docs])
     memory = docs[0].user_data.get(MEMORY) if len(docs) == 1 else None
     return Table(
-        orths, is_word, breaks, documents, columns[1], columns[2], given or {}, strings, memory,
-        speakers,
-    )  # fmt: skip
-
-
-def _all_strings(docs: Sequence[Doc]) -> ChainMap[Any, Any]:
-    stores: dict[int, Any] = {id(doc.vocab): doc.vocab.strings for doc in docs}
-    return ChainMap(*stores.values())
+        orths, is_word, breaks, documents, iobs, ent_types, given or {}, strings, memory, speakers
+    )
 
 
 @kernel
-def _split(values: Hashes, lengths: Ints, columns: Hashes, flags: Bools, documents: Ints) -> bool:
-    """Sort the rows of `_ATTRS` into columns. Returns whether any token is whitespace."""
-    start, has_spaces = 0, False
+def _split(
+    values: Hashes, lengths: Ints, columns: Hashes, flags: Bools, documents: Ints
+) -> tuple[bool, bool]:
+    """Sort the rows of `_ATTRS` into columns. Returns whether any is whitespace, or has an IOB."""
+    start, has_spaces, has_iobs = 0, False, False
     for document in range(len(lengths)):
         for i in range(start, start + lengths[document]):
-            columns[0, i], columns[1, i], columns[2, i] = values[i, 0], values[i, 3], values[i, 4]
+            columns[0, i], columns[1, i] = values[i, 0], values[i, 3]
             flags[0, i], flags[1, i] = not values[i, 1], values[i, 2] == 1 or i == start > 0
             documents[i] = document
             has_spaces |= values[i, 1] != 0
+            has_iobs |= values[i, 3] != 0
         start += lengths[document]
-    return has_spaces
+    return has_spaces, has_iobs
 
 
 def table_for(model: EntityModel, docs: Sequence[Doc]) -> Table:

@@ -58,6 +58,9 @@ class Sign(NamedTuple):
     n_letters: int = 0
 
 
+_PLAIN_WORD = Sign(WORD)
+
+
 def read_sign(key: str) -> Sign:
     """Return the sign of a lower-case token. `seven` and `7` have the same."""
     role = _OF_KINDS.get(kind := word_kind(key))
@@ -74,4 +77,4 @@ def read_sign(key: str) -> Sign:
         return Sign(MIXED if n_letters else NUMERAL, n_digits, n_letters)
     if not n_letters:
         return Sign(WORD if kind in ("currency", "percent", "separator") else PAUSE)
-    return Sign(LETTERS, 0, n_letters) if _NO_WORD.fullmatch(key) else Sign(WORD)
+    return Sign(LETTERS, 0, n_letters) if _NO_WORD.fullmatch(key) else _PLAIN_WORD

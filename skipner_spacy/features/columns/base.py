@@ -101,7 +101,10 @@ class View:
         if name in self._rows:
             row: Hashes = self._codes[self._rows[name]]
             return row
-        return self._tables[name].take(self.types, 0)
+        if name not in self._results:
+            self._results[name] = self._tables[name].take(self.types, 0)
+        codes: Hashes = self._results[name]
+        return codes
 
     def once(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """Return `compute()`, which is called only the first time for a key."""

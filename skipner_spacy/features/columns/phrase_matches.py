@@ -28,6 +28,7 @@ class _PhraseColumns:
         has_parts = readings is not None and _grade(*readings, self.phrases.magnitudes, codes)
         if has_parts or (view.tokens.memory and view.tokens.memory.has_words(self.elsewhere)):
             find_larger(view, self.elsewhere, codes[_PART], codes[_ELSEWHERE])
+        if has_parts:
             codes[_ELSEWHERE][codes[_PART].nonzero()] = 0
         if readings is None:
             return np.zeros((len(view.types), 2), np.float32)

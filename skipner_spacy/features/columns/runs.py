@@ -36,7 +36,7 @@ from skipner_spacy.spoken.signs import (
 ROLE, _N_DIGITS, _N_LETTERS, _INITIAL, _TRAITS = range(5)
 # A word's traits: whether it leads to an example, as in `m for mother`, or is a year in the 1900s.
 _LEADS_ON, _IS_OLD = 1, 2
-_OLD_YEAR = re.compile(r"^nineteen$|(?<!\d)19\d\d(?!\d)")
+_OLD_YEAR = re.compile(r"(?<!\d)19\d\d(?!\d)")
 _BEFORE_EXAMPLES = frozenset(["for", "as", "in", "like", ","])
 # What a run holds besides characters.
 _HAS_AMOUNT, _HAS_DATE, _HAS_OLD_YEAR = 1, 2, 4
@@ -55,20 +55,20 @@ _RUN, _SIZE, _LENGTH, _BEFORE, _AFTER, _AHEAD = range(6)
 
 
 def _read_signs(words: Words) -> Hashes:
-    def row(key: str) -> tuple[int, ...]:
-        is_old = bool(_OLD_YEAR.search(key))
+    signs: list[int] = []
+    for key in words.keys:
+        is_old = key == "nineteen" or ("19" in key and _OLD_YEAR.search(key) is not None)
         traits = _LEADS_ON * (key in _BEFORE_EXAMPLES) + _IS_OLD * is_old
-        return *read_sign(key), ord(key[:1] or " "), traits
-
-    return np.array(list(map(row, words.keys)), dtype=np.uint64)
+        signs += *read_sign(key), ord(key[:1] or " "), traits
+    return np.array(signs, dtype=np.uint64).reshape(-1, _TRAITS + 1)
 
 
 def _read_roles(words: Words) -> list[int]:
     """A word of up to three letters may be some letters that a recogniser has joined."""
-    signs = words.once(_read_signs)[:, :_N_LETTERS].tolist()
+    signs = words.once(_read_signs)[:, :_N_LETTERS].T.tolist()
     return [
         1 + role + 16 * (min(n_digits, 7) + (role == WORD and len(key) <= 3))
-        for key, (role, n_digits) in zip(words.keys, signs, strict=True)
+        for key, role, n_digits in zip(words.keys, *signs, strict=True)
     ]
 
 

@@ -54,7 +54,7 @@ def trim_entities(doc: Doc, text: str) -> Sequence[Span]:
     if "[" in text:  # As breaks of the same length, notes need no rule of their own.
         text = NOTE.sub(lambda note: "\n" * len(note[0]), text)
     ents = doc.ents
-    if all(text.find("\n", ent.start_char, ent.end_char) < 0 for ent in ents):
+    if "\n" not in text or all(text.find("\n", ent.start_char, ent.end_char) < 0 for ent in ents):
         return ents
     pieces = (
         doc.char_span(*piece.span(), ent.label, ent.kb_id, None, "contract", ent.id)

@@ -1,7 +1,7 @@
 """Who spoke each part of a doc, and when."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -26,33 +26,37 @@ class Said(NamedTuple):
 
 
 def lay_out(
-    cues: Iterable[Cue], file: str, conversation: str | None, *, start_char: int = 0
+    cues: Sequence[Cue], file: str, conversation: str | None, *, start_char: int = 0
 ) -> dict[str, Any]:
     """Return the data of a `Timeline`: the cues' joined text, and columns with a row for each."""
-    cues = list(cues)
     parts: list[str] = []
-    offsets = []
+    offsets, speakers, starts, ends = [], [], [], []
     offset = -len(BREAK if cues and cues[0].opens_turn else " ")  # The first gap is left out.
+    has_timestamps = has_metas = False
     for cue in cues:
         gap = BREAK if cue.opens_turn else " "
         parts += gap, cue.text
-        offset += len(gap)
-        offsets.append(offset)
+        offsets.append(offset := offset + len(gap))
         offset += len(cue.text)
+        speakers.append(cue.speaker)
+        starts.append(cue.start)
+        ends.append(cue.end)
+        has_timestamps = has_timestamps or cue.timestamp is not None
+        has_metas = has_metas or bool(cue.meta)
     data: dict[str, Any] = {
         "file": file,
         "conversation": conversation,
         "start_char": start_char,
         "text": "".join(parts[1:]),
         "offsets": offsets,
-        "speakers": [cue.speaker for cue in cues],
-        "starts": [cue.start for cue in cues],
-        "ends": [cue.end for cue in cues],
+        "speakers": speakers,
+        "starts": starts,
+        "ends": ends,
     }
-    if any(timestamps := [cue.timestamp for cue in cues]):
-        data["timestamps"] = [timestamp and timestamp.isoformat() for timestamp in timestamps]
-    if any(metas := [cue.meta for cue in cues]):
-        data["metas"] = list(map(_fit_to_save, metas))
+    if has_timestamps:
+        data["timestamps"] = [cue.timestamp and cue.timestamp.isoformat() for cue in cues]
+    if has_metas:
+        data["metas"] = [_fit_to_save(cue.meta) for cue in cues]
     return data
 
 
