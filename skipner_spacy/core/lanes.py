@@ -19,6 +19,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
+from skipner_spacy.core.jit import inner_kernel
+
 N_LANES = 16
 _CACHE_LINE = 64
 
@@ -197,6 +199,13 @@ def prefetch(_: Any, array: Any, start: Any) -> Any:
         _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
 
     return types.void(array, types.int64), emit
+
+
+@inner_kernel
+def prefetch_run(array: Any, start: int, count: int) -> None:
+    """Prefetch so many float32 numbers, which may begin anywhere in a cache line."""
+    for at in range(start, start + count + N_LANES - 1, N_LANES):
+        prefetch(array, at)
 
 
 def _repeat_first(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

@@ -21,7 +21,7 @@ from skipner_spacy.core.lanes import (
     load_all,
     load_one,
     multiply_add,
-    prefetch,
+    prefetch_run,
     put,
     repeat,
     store,
@@ -111,13 +111,6 @@ def _add_pair(array: Floats, start: int, value: Any, low: Any, high: Any) -> tup
     return multiply_add(value, first, low), multiply_add(value, second, high)
 
 
-@inner_kernel
-def _expect(array: Floats, start: int, count: int) -> None:
-    """Start to fetch a block. It may begin anywhere in a cache line."""
-    for at in range(start, start + count + N_LANES - 1, N_LANES):
-        prefetch(array, at)
-
-
 @kernel
 def _sum_types(
     rows: Ints, values: Floats, windows: Ints, weights: Floats, filled: Ints, sums: Floats
@@ -137,7 +130,7 @@ def _sum_types(
         for i in range(len(rows)):
             if i + _AHEAD < len(rows) and stop - first <= _FEW:
                 for at in range((i + _AHEAD) * n_slots + first, (i + _AHEAD) * n_slots + stop):
-                    _expect(weights, get(rows, at) * n_tags, width * n_tags)
+                    prefetch_run(weights, get(rows, at) * n_tags, width * n_tags)
             n_filled = 0
             for at in range(i * n_slots + first, i * n_slots + stop):
                 put(filled, n_filled, at)
@@ -174,10 +167,10 @@ def _score_tokens(
             if not reach <= i < len(types) - reach:
                 continue
             if i + _AHEAD < len(types):
-                _expect(sums, get(types, i + _AHEAD) * width * n_tags, width * n_tags)
+                prefetch_run(sums, get(types, i + _AHEAD) * width * n_tags, width * n_tags)
                 for at in range(len(wide_slots)):
                     row = get(rows, (i + _AHEAD) * n_slots + get(wide_slots, at))
-                    _expect(weights, row * n_tags, _WIDE * n_tags)
+                    prefetch_run(weights, row * n_tags, _WIDE * n_tags)
             for k in range(0, n_tags, 2 * N_LANES):
                 low = high = repeat(0)
                 for row in range(width):

@@ -19,12 +19,14 @@ from spacy.tokens import Doc
 from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
 
 from skipner_spacy.core.arrays import Hashes
+from skipner_spacy.core.batches import in_batches
 from skipner_spacy.core.conventions import BREAK
 from skipner_spacy.formats.chunks import ChunkCache
 
 MAX_CACHED_CHUNKS = 500_000
 # spaCy takes time quadratic in a chunk's length, so a longer one is only cut where letters end.
 MAX_CHUNK_CHARS = 200
+_BATCH_CHARS = 200_000
 
 # Two new chunks in three are a word and perhaps a mark. spaCy's English rules cut those only
 # before the mark, but take long to find that out.
@@ -67,13 +69,17 @@ class TurnTokenizer:
 
     def hash_tokens(self, texts: list[str]) -> list[Hashes]:
         """Return the hashes of the tokens of each text, without the cost of a doc."""
-        if not (texts and self.splits_at_spaces):
+        if not self.splits_at_spaces:
             docs = map(self.tokenizer, texts)
             return [np.array([t.orth for t in doc if t.text.strip()], np.uint64) for doc in docs]
-        columns, ends = ChunkCache().read(" ".join(texts), self._tokenise)
-        orths = columns[0].copy()
-        bounds = ends[np.cumsum([text.count(" ") + 1 for text in texts]) - 1].tolist()
-        return [orths[start:end] for start, end in pairwise([0, *bounds])]
+        cache, hashes = ChunkCache(), []
+        # A chunk is slow to read at each of its places in the first batch that has it.
+        for batch in in_batches(texts, len, _BATCH_CHARS):
+            columns, ends = cache.read(" ".join(batch), self._tokenise)
+            orths = columns[0].copy()
+            bounds = ends[np.cumsum([text.count(" ") + 1 for text in batch]) - 1].tolist()
+            hashes += [orths[start:end] for start, end in pairwise([0, *bounds])]
+        return hashes
 
     def _tokenise(self, chunks: list[str]) -> tuple[list[str], Hashes]:
         cut, others, words, spaces = [], [], [], []

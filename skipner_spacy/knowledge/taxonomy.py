@@ -4,7 +4,7 @@ import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -98,10 +98,8 @@ def _read_wordnet(folder: Path) -> Iterator[Pair]:
     synsets = read_synsets(folder)
     # The offset keeps apart the meanings of one word.
     concepts = {offset: f"{synset.words[0]}.{offset:08}" for offset, synset in synsets.items()}
-    for offset, synset in synsets.items():
-        for hypernym in find_hypernyms(synsets, offset):
-            for word in synset.words:
-                yield word, concepts[hypernym]
+    for offset, hypernyms in find_hypernyms(synsets):
+        yield from product(synsets[offset].words, map(concepts.__getitem__, hypernyms))
 
 
 def _read_lines(path: Path) -> Iterator[str]:

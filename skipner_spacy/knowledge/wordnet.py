@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -108,16 +108,20 @@ def read_synsets(folder: Path, part: str = "noun") -> dict[int, Synset]:
     return synsets
 
 
-def find_hypernyms(synsets: dict[int, Synset], offset: int) -> set[int]:
-    """Return all the synsets that this one is a kind or an instance of, however indirectly."""
-    found: set[int] = set()
-    waiting = [offset]
-    while waiting:
-        for pointer in synsets[waiting.pop()].pointers:
-            if pointer.symbol in HYPERNYMS and pointer.offset not in found:
-                found.add(pointer.offset)
-                waiting.append(pointer.offset)
-    return found
+def find_hypernyms(synsets: dict[int, Synset]) -> Iterator[tuple[int, set[int]]]:
+    """Yield each synset with all those that it is a kind or an instance of, however indirectly."""
+    parents = {
+        offset: [pointer.offset for pointer in synset.pointers if pointer.symbol in HYPERNYMS]
+        for offset, synset in synsets.items()
+    }
+    for offset in synsets:
+        found: set[int] = set()
+        waiting = parents[offset].copy()
+        while waiting:
+            if (hypernym := waiting.pop()) not in found:
+                found.add(hypernym)
+                waiting += parents[hypernym]
+        yield offset, found
 
 
 def _read_lines(path: Path, kind: str, parse: Callable[[str], Entry]) -> list[Entry]:

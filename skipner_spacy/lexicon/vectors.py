@@ -18,10 +18,10 @@ from thinc.api import Model, NumpyOps
 from threadpoolctl import threadpool_limits
 
 from skipner_spacy.core.arrays import Floats, Ints
-from skipner_spacy.core.jit import allocating_kernel, kernel
-from skipner_spacy.core.lanes import N_LANES, load, repeat, store, total
+from skipner_spacy.core.jit import allocating_kernel
 from skipner_spacy.core.progress import Track
 from skipner_spacy.lexicon.counts import Counts
+from skipner_spacy.lexicon.rows import adagrad, backprop_dots, row_dots, take_rows
 from skipner_spacy.lexicon.settings import VectorSettings
 
 # In larger groups, a rare feature is a negative too seldom, and training takes more draws.
@@ -72,24 +72,23 @@ def forward(
 ) -> tuple[Logits, Callable[[Logits], RowGradients]]:
     """Return a batch's logits, and the function that backpropagates their gradient."""
     word_table, feature_table = (np.asarray(model.get_param(n)) for n in ("words", "features"))
-    words = word_table.take(batch.words, axis=0)
-    features = feature_table.take(batch.features, axis=0)
-    negatives = feature_table.take(batch.negatives, axis=0)
-    groups = words.reshape(len(negatives), -1, words.shape[1])
+    words = take_rows(word_table, batch.words)
+    features = take_rows(feature_table, batch.features)
+    shape = len(batch.negatives), -1, words.shape[1]
+    negatives = take_rows(feature_table, batch.negatives.ravel()).reshape(shape)
+    groups = words.reshape(shape)
 
     def backprop(d_logits: Logits) -> RowGradients:
         d_words = (d_logits.negative @ negatives).reshape(words.shape)
-        d_features = np.zeros_like(features)
         d_negatives = d_logits.negative.swapaxes(1, 2) @ groups
-        _add_scaled(d_words, features, d_logits.positive)
-        _add_scaled(d_features, words, d_logits.positive)
+        d_features = backprop_dots(words, features, d_logits.positive, d_words)
         return [
             ("words", batch.words, d_words),
             ("features", batch.features, d_features),
             ("features", batch.negatives.ravel(), d_negatives.reshape(-1, words.shape[1])),
         ]
 
-    return Logits(_row_dots(words, features), groups @ negatives.swapaxes(1, 2)), backprop
+    return Logits(row_dots(words, features), groups @ negatives.swapaxes(1, 2)), backprop
 
 
 def loss_gradient(logits: Logits, n_negatives: int) -> Logits:
@@ -138,7 +137,7 @@ def train_vectors(
                 logits, backprop = model.begin_update(batches[index])
                 rate = next(rates)
                 for name, rows, gradients in backprop(loss_gradient(logits, settings.n_negatives)):
-                    _adagrad(model.get_param(name), squares[name], rows, gradients, rate)
+                    adagrad(model.get_param(name), squares[name], rows, gradients, rate)
     return np.asarray(model.get_param("words"))
 
 
@@ -191,39 +190,3 @@ def _draw_in_order(word_bounds: Floats, row_bounds: Ints, draws: Floats) -> tupl
         first, end = row_bounds[word], row_bounds[word + 1]
         words[i], occurrences[i] = word, min(first + int(share * (end - first)), end - 1)
     return words, occurrences
-
-
-@allocating_kernel
-def _row_dots(left: Floats, right: Floats) -> Floats:
-    width, dots = left.shape[1], np.empty(len(left), np.float32)
-    for i in range(len(left)):
-        sums = repeat(0)
-        for k in range(0, width, N_LANES):
-            at, count = i * width + k, width - k
-            sums = sums + load(left, at, count) * load(right, at, count)
-        dots[i] = total(sums)
-    return dots
-
-
-@kernel
-def _add_scaled(sums: Floats, rows: Floats, scales: Floats) -> None:
-    width = rows.shape[1]
-    for i in range(len(rows)):
-        for k in range(0, width, N_LANES):
-            at, count = i * width + k, width - k
-            change = repeat(scales[i]) * load(rows, at, count)
-            store(sums, at, count, load(sums, at, count) + change)
-
-
-@allocating_kernel
-def _adagrad(table: Floats, squares: Floats, rows: Ints, gradients: Floats, rate: float) -> None:
-    """AdaGrad with one sum of squares for each row."""
-    width, steps = table.shape[1], _row_dots(gradients, gradients)
-    for i in range(len(rows)):
-        squares[rows[i]] += steps[i] / np.float32(width)
-        steps[i] = np.float32(rate) / np.sqrt(squares[rows[i]] + np.float32(1e-2))
-    for i in range(len(rows)):
-        for k in range(0, width, N_LANES):
-            at, count = rows[i] * width + k, width - k
-            change = repeat(steps[i]) * load(gradients, i * width + k, count)
-            store(table, at, count, load(table, at, count) - change)
