@@ -5,6 +5,8 @@ import logging
 import signal
 import sys
 import warnings
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
@@ -28,8 +30,18 @@ app.command("compile")(compile_kernels)
 app.add_typer(lexicon, name="lexicon")
 
 
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        print("skipner-spacy", version("skipner-spacy"))
+        raise typer.Exit
+
+
 @app.callback()
-def skipner() -> None:
+def skipner(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the release and exit.")
+    ] = False,
+) -> None:
     """Find names in conversations."""
 
 

@@ -1,5 +1,6 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import pytest
 import spacy
@@ -47,10 +48,11 @@ def test_english_rules_that_a_user_has_changed_are_obeyed():
     assert [token.text for token in TurnTokenizer(nlp)("callSarah")] == ["call", "Sarah"]
 
 
-@given(st.lists(turns, max_size=4))
-def test_hashes_are_those_of_each_texts_doc(texts):
+@given(st.lists(turns, max_size=4), st.sampled_from([1, 30, 10**6]))
+def test_hashes_are_those_of_each_texts_doc(texts, batch_chars):
     expected = [[token.orth for token in TOKENIZER(text)] for text in texts]
-    assert [hashes.tolist() for hashes in TOKENIZER.hash_tokens(texts)] == expected
+    with mock.patch.object(tokens, "_BATCH_CHARS", batch_chars):
+        assert [hashes.tolist() for hashes in TOKENIZER.hash_tokens(texts)] == expected
 
 
 @pytest.mark.parametrize(("lang", "text"), [("es", "en EE. UU. hoy"), ("zh", "我们 去北京")])
