@@ -33,11 +33,12 @@ def explain(
     from spacy.tokens import Span
 
     from skipner_spacy.conversations.settings import configure
+    from skipner_spacy.formats.long_chunks import tokenize
     from skipner_spacy.pipeline.loading import find_pipe, load_pipeline
 
     nlp = load_pipeline(model)
     configure(nlp, {"label_set": label_set and label_set.value, "catalogue": catalogue})
-    pipe, doc = find_pipe(nlp), nlp(text)
+    pipe, doc = find_pipe(nlp), nlp(tokenize(nlp.tokenizer, text))
     spans = _find(doc, span) if span else [ent for ent in doc.ents if ent.label_ in pipe.labels]
     if not spans:
         show("No entities were found. Give --span to see why some words are not one.")

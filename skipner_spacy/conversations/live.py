@@ -1,7 +1,6 @@
 """Following a call turn by turn."""
 
 import datetime
-from functools import partial
 from weakref import WeakKeyDictionary
 
 from spacy.language import Language
@@ -13,7 +12,6 @@ from skipner_spacy.conversations.sources import format_date
 from skipner_spacy.formats.inputs import errors_at
 from skipner_spacy.formats.tokenizer import TurnTokenizer
 from skipner_spacy.formats.transcripts.cues import Cue, to_name
-from skipner_spacy.formats.transcripts.docs import tokenize_any
 
 _TOKENIZERS: WeakKeyDictionary[Language, tuple[tuple[object, ...], TurnTokenizer]] = (
     WeakKeyDictionary()
@@ -49,7 +47,7 @@ class LiveConversation:
         register_extensions()
         self._nlp = nlp
         self._context = Context(nlp, "", name, date=format_date(date), any_language=any_language)
-        self._tokenize = partial(tokenize_any, _shared_tokenizer(nlp))
+        self._tokenize = _shared_tokenizer(nlp).any_text
         self._history = History(self._tokenize)
 
     def add(

@@ -17,6 +17,7 @@ from skipner_spacy.core.progress import Track, quietly
 from skipner_spacy.corpus.silver_labels import Entity, SilverLabels, digest_text
 from skipner_spacy.corpus.teacher import annotate, identify_teacher, load_teacher
 from skipner_spacy.formats.corpus.shards import Passage, group_passages, read_shard
+from skipner_spacy.formats.long_chunks import tokenize
 
 MAX_RUN_WORDS = 600
 # The labels are saved after so many runs, so that an interrupted job loses little.
@@ -116,7 +117,9 @@ def _tokenise(run: Run, nlp: Language) -> Doc:
     words: list[str] = []
     spaces: list[bool] = []
     for text, tags in run:
-        doc = nlp.make_doc(text) if tags is None else Doc(nlp.vocab, words=text.split(" "))
+        doc = (
+            tokenize(nlp.tokenizer, text) if tags is None else Doc(nlp.vocab, words=text.split(" "))
+        )
         words += [*(token.text for token in doc), BREAK]
         spaces += [*(bool(token.whitespace_) for token in doc[:-1]), False, False]
     return Doc(nlp.vocab, words=words[:-1], spaces=spaces[:-1])

@@ -22,10 +22,9 @@ from skipner_spacy.core.arrays import Hashes
 from skipner_spacy.core.batches import in_batches
 from skipner_spacy.core.conventions import BREAK
 from skipner_spacy.formats.chunks import ChunkCache
+from skipner_spacy.formats.long_chunks import MAX_CHUNK_CHARS, cut_long, tokenize
 
 MAX_CACHED_CHUNKS = 500_000
-# spaCy takes time quadratic in a chunk's length, so a longer one is only cut where letters end.
-MAX_CHUNK_CHARS = 200
 _BATCH_CHARS = 200_000
 
 # Two new chunks in three are a word and perhaps a mark. spaCy's English rules cut those only
@@ -57,7 +56,7 @@ class TurnTokenizer:
     def __call__(self, text: str) -> Doc:
         """Return the doc for a text whose only whitespace is one space or `BREAK` between words."""
         if not text or not self.splits_at_spaces or any(map(text.__contains__, self.phrases)):
-            return self.tokenizer(text)
+            return tokenize(self.tokenizer, text)
         with _CACHE_LOCK:
             if len(self.cache) > MAX_CACHED_CHUNKS:
                 self.cache = ChunkCache()
@@ -66,6 +65,10 @@ class TurnTokenizer:
             columns, _ = cache.read(text.replace(BREAK, f" {BREAK} "), self._tokenise, self._break)
         doc = Doc(self.vocab, columns[0].tolist(), columns[2].astype(bool).tolist())
         return doc.from_array([NORM], columns[1])
+
+    def any_text(self, text: str) -> Doc:
+        """Return the doc of a text with any whitespace, quickly if it has only single spaces."""
+        return self(text) if text == " ".join(text.split()) else tokenize(self.tokenizer, text)
 
     def hash_tokens(self, texts: list[str]) -> list[Hashes]:
         """Return the hashes of the tokens of each text, without the cost of a doc."""
@@ -100,7 +103,7 @@ class TurnTokenizer:
     def _cut(self, chunk: str) -> list[str] | None:
         """Return the words of a chunk that need not or must not go through spaCy."""
         if len(chunk) > MAX_CHUNK_CHARS or chunk == BREAK:
-            return re.findall(r"\w+|\W+", chunk)
+            return cut_long(chunk)
         match = self._is_english and _PLAIN_ENGLISH.fullmatch(chunk)
         if match and chunk not in self._rules and match[1] not in self._rules:
             return list(match.groups()) if match[2] else [chunk]

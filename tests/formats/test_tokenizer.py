@@ -1,3 +1,4 @@
+import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
@@ -7,8 +8,10 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from skipner_spacy import LiveConversation
 from skipner_spacy.core.conventions import BREAK
 from skipner_spacy.formats import tokenizer as tokens
+from skipner_spacy.formats.labelled import read_labelled
 from skipner_spacy.formats.tokenizer import TurnTokenizer
 
 NLP = spacy.blank("en")
@@ -64,6 +67,37 @@ def test_tokenizers_that_do_not_split_at_every_space_are_obeyed(lang, text):
 def test_a_very_long_chunk_is_cut_where_letters_end():
     doc = TOKENIZER("hi " + "!" * 10_000 + "paris, ok")
     assert [token.text for token in doc] == ["hi", "!" * 10_000, "paris", ",", "ok"]
+
+
+gaps = st.sampled_from([" ", "  ", "\n", " \n", "\t ", BREAK])
+
+
+@given(
+    st.lists(st.tuples(words | st.just("a" * 300), gaps).map("".join)).map("".join), st.booleans()
+)
+def test_the_text_around_a_long_word_is_cut_as_spacy_cuts_it(text, is_stripped):
+    text = text.strip() if is_stripped else f" {text}"
+    doc = TOKENIZER.any_text(text)
+    assert describe(doc) == describe(NLP.make_doc(text))
+    assert not any(token.is_sent_start for token in doc[1:])
+
+
+def _in_a_labelled_file(text, folder):
+    (path := folder / "rows.jsonl").write_text(json.dumps({"text": text, "label": [[0, 2, "X"]]}))
+    return read_labelled(path, NLP)[0]
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda text, _: LiveConversation(NLP).add(text),
+        lambda text, _: TurnTokenizer(spacy.blank("es"))(text.replace("\n", " EE. UU. ")),
+        _in_a_labelled_file,
+    ],
+)
+def test_a_very_long_chunk_never_reaches_spacy(read, tmp_path):
+    doc = read("hi\n" + "!" * 1_000 + "paris, ok", tmp_path)
+    assert [token.text for token in doc][-4:] == ["!" * 1_000, "paris", ",", "ok"]
 
 
 def test_the_cache_is_bounded(monkeypatch):

@@ -25,7 +25,7 @@ from skipner_spacy.formats.copies import CopyRecord, Replacement
 from skipner_spacy.formats.copies.names import Names
 from skipner_spacy.formats.inputs import is_pipe
 from skipner_spacy.formats.transcripts.cues import Conversation, Cue
-from skipner_spacy.formats.transcripts.docs import NOTE, tokenize_any, trim_entities
+from skipner_spacy.formats.transcripts.docs import NOTE, trim_entities
 from skipner_spacy.formats.transcripts.reading import read_source
 from skipner_spacy.formats.transcripts.timeline import Timeline, lay_out
 
@@ -199,7 +199,7 @@ class _Copy:
 
     def _search(self, text: str) -> list[Found]:
         """Return what the pipeline finds in a text on its own."""
-        doc = self._tagger.nlp(tokenize_any(self._tagger.tokenizer, text))
+        doc = self._tagger.nlp(self._tagger.tokenizer.any_text(text))
         return list_found(doc, text, self.redactor.policy.labels)
 
     def redact_other(self, text: str) -> str:

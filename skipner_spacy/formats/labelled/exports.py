@@ -16,7 +16,7 @@ from skipner_spacy.formats.labelled.offsets import Mention, set_mentions
 from skipner_spacy.formats.labelled.problems import NO_TEXT, Problems
 from skipner_spacy.formats.labelled.rows import Placed, RowToken, SpanRow, TagRow, read_export
 from skipner_spacy.formats.labelled.tags import has_roles, tagged_doc
-from skipner_spacy.formats.tokenizer import MAX_CHUNK_CHARS, TurnTokenizer
+from skipner_spacy.formats.long_chunks import tokenize
 
 
 class Exports:
@@ -72,8 +72,8 @@ def _tag_doc(row: TagRow, place: str, vocab: Vocab, problems: Problems) -> Doc:
 
 
 def _span_doc(row: SpanRow, place: str, nlp: Language, problems: Problems) -> Doc:
-    tokens = row.tokens or _tokens_of_long_runs(row.text, nlp)
-    doc = _cut(row.text, tokens, nlp.vocab, place) if tokens else nlp.tokenizer(row.text)
+    text, tokens = row.text, row.tokens
+    doc = _cut(text, tokens, nlp.vocab, place) if tokens else tokenize(nlp.tokenizer, text)
     if not all(0 <= i < len(doc) for i in row.unknown_tokens + row.sentence_starts):
         raise ValueError(f"{place}: unknown_tokens or sentence_starts names a missing token.")
     if row.sentence_starts:
@@ -93,19 +93,6 @@ def _span_doc(row: SpanRow, place: str, nlp: Language, problems: Problems) -> Do
     if row.marked_labels is not None:
         doc.user_data[MARKED_LABELS] = row.marked_labels
     return doc
-
-
-def _tokens_of_long_runs(text: str, nlp: Language) -> list[RowToken]:
-    """Tokenise a text as transcripts are, if it has a run on which spaCy would be very slow."""
-    chunks = text.split()
-    tokens = []
-    if max(map(len, chunks), default=0) > MAX_CHUNK_CHARS:
-        end = 0
-        for token in TurnTokenizer(nlp)(" ".join(chunks)):
-            start = text.index(token.text, end)
-            end = start + len(token)
-            tokens.append(RowToken(start=start, end=end))
-    return tokens
 
 
 def _cut(text: str, tokens: list[RowToken], vocab: Vocab, place: str) -> Doc:

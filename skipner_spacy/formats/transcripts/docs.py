@@ -9,7 +9,6 @@ from spacy.attrs import ORTH, SENT_START
 from spacy.tokens import Doc, Span
 
 from skipner_spacy.core.conventions import BREAK
-from skipner_spacy.formats.tokenizer import TurnTokenizer
 from skipner_spacy.formats.transcripts.timeline import TIMELINE
 
 # What a transcriber or a recogniser wrote and nobody said, such as `[PII]` or `[door slams]`.
@@ -31,11 +30,6 @@ def make_transcript_doc(data: dict[str, Any], tokenize: Callable[[str], Doc]) ->
     if "[" in text and (notes := _find_notes(doc, text)):
         doc.set_ents([], blocked=notes, default="unmodified")
     return doc
-
-
-def tokenize_any(tokenizer: TurnTokenizer, text: str) -> Doc:
-    """Return the doc of a text with any whitespace, quickly if it has only single spaces."""
-    return tokenizer(text) if text == " ".join(text.split()) else tokenizer.tokenizer(text)
 
 
 def _find_notes(doc: Doc, text: str) -> list[Span]:
