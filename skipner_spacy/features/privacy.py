@@ -86,7 +86,9 @@ def _rewritten(tokens: Tokens, write: Callable[[str, int], str]) -> Tokens:
     ]
     new_orths, hashes = tokens.orths.copy(), hash_strings(written)
     new_orths[places] = hashes
-    stores: list[Any] = [dict(zip(hashes.tolist(), written, strict=True)), tokens.strings]
+    # A text is slow to find in the second store, so the first has those of all the tokens.
+    known = zip([*orths.tolist(), *hashes.tolist()], [*texts, *written], strict=True)
+    stores: list[Any] = [dict(known), tokens.strings]
     return replace(tokens, orths=new_orths, strings=ChainMap(*stores))
 
 

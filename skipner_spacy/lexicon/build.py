@@ -1,6 +1,6 @@
 """From tagged text to a lexicon: count once, then learn from the counts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +38,7 @@ class Statistics(NamedTuple):
 
 def count_corpus(
     corpus: TaggedCorpus,
-    taxonomy: Mapping[str, Iterable[str]],
+    taxonomy: Mapping[str, Collection[str]],
     settings: CountSettings,
     listed: ListedNames | None = None,
 ) -> Statistics:

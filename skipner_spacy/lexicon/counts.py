@@ -5,17 +5,15 @@ pairs, a frequent word has only a sample of its occurrences counted. Whether an 
 the sample depends on a hash of the words around it, so the counts do not depend on the sharding.
 """
 
-import functools
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from skipner_spacy.core.arrays import Floats, Hashes, Ints, join_ranges
-from skipner_spacy.core.garbage import building_tree
 from skipner_spacy.core.hashing import fold
 from skipner_spacy.core.jit import allocating_kernel, kernel
 from skipner_spacy.core.lanes import prefetch
@@ -45,20 +43,20 @@ Counts = dict[Subset, csr_array]
 class Concepts:
     """Finds a taxonomy's names in text, and gives their tokens a concept."""
 
-    @building_tree()
-    def __init__(self, instances: Mapping[str, Iterable[str]]) -> None:
-        # A name is an instance of many concepts.
-        key_of = functools.cache(phrase_key)
-        by_name: dict[str, list[int]] = defaultdict(list)
-        for number, concept in enumerate(sorted(instances)):
-            for key in set(map(key_of, instances[concept])) - {""}:
-                by_name[key].append(number)
-        self.n_concepts = len(instances)
-        # Their order decides between overlapping names of one length.
-        keys = sorted(by_name)
-        self._matcher = Matcher(pack_lines(keys))
-        self._concepts = np.array([n for key in keys for n in by_name[key]], np.int32)
-        self._offsets = np.cumsum([0, *(len(by_name[key]) for key in keys)])
+    def __init__(self, instances: Mapping[str, Collection[str]]) -> None:
+        members = [instances[concept] for concept in sorted(instances)]
+        key_of = {name: phrase_key(name) for name in set().union(*members)}
+        # Their order decides between overlapping names of one length. The empty key is no name.
+        keys = sorted({"", *key_of.values()})
+        rows = {key: row for row, key in enumerate(keys)}
+        row_of = {name: rows[key] for name, key in key_of.items()}
+        names = np.fromiter(map(row_of.__getitem__, chain.from_iterable(members)), np.int32)
+        concepts = np.arange(len(members), dtype=np.int32).repeat(list(map(len, members)))
+        shape = len(keys), len(members)
+        by_name = csr_array((np.ones(len(names), bool), (names, concepts)), shape=shape)[1:]
+        self.n_concepts = len(members)
+        self._matcher = Matcher(pack_lines(keys[1:]))
+        self._concepts, self._offsets = by_name.indices, by_name.indptr.astype(np.int64)
 
     def draw(self, pieces: Hashes, draws: Hashes) -> Ints:
         """Return for each token one concept of the longest name that covers it, or -1."""
