@@ -7,8 +7,6 @@ from skipner_spacy.core.hashing import cells_holding, empty_cells
 
 # A table with more words than this forgets all but half as many.
 MAX_WORDS = 50_000
-# A table is made with room for so many further words, which last for many turns.
-_SPARE = 200
 
 
 class Memory:
@@ -24,12 +22,12 @@ class Memory:
 
     def cells(self, name: str, n_new: int) -> Hashes:
         """Return the cells of a hash table of words, with room for so many more."""
-        cells, n_held = self._tables.get(name) or (empty_cells(_SPARE), 0)
+        cells, n_held = self._tables.get(name) or (empty_cells(n_new), 0)
         if 3 * (n_held + n_new) > 2 * len(cells):
-            held = cells.take(cells[:, 0].nonzero()[0], 0)
+            held = cells[cells[:, 0] != 0]
             if len(held) > MAX_WORDS:
                 held = held[held[:, 0].argsort()[: MAX_WORDS // 2]]
-            cells, n_held = cells_holding(held, len(held) + n_new + _SPARE), len(held)
+            cells, n_held = cells_holding(held, len(held) + n_new), len(held)
         self._tables[name] = cells, n_held + n_new
         return cells
 
