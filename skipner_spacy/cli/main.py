@@ -5,7 +5,6 @@ import logging
 import signal
 import sys
 import warnings
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
@@ -32,6 +31,8 @@ app.add_typer(lexicon, name="lexicon")
 
 def _show_version(is_asked: bool) -> None:
     if is_asked:
+        from importlib.metadata import version
+
         print("skipner-spacy", version("skipner-spacy"))
         raise typer.Exit
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from skipner_spacy.core.arrays import Floats, Ints
 from skipner_spacy.core.jit import kernel
-from skipner_spacy.core.lanes import N_LANES, load, maximum, prefetch, repeat, sqrt, store
+from skipner_spacy.core.lanes import N_LANES, load, maximum, prefetch_run, repeat, sqrt, store
 from skipner_spacy.crf.gradients import Gradient
 from skipner_spacy.crf.weights import enlarge
 
@@ -83,8 +83,7 @@ def _adagrad(
     for b in range(len(spans)):
         block, size = spans[b, 0] * n_tags, spans[b, 1] * n_tags
         ahead = spans[min(b + _AHEAD, len(spans) - 1), 0] * n_tags
-        for k in range(0, size + N_LANES - 1, N_LANES):
-            prefetch(squares, ahead + k)
+        prefetch_run(squares, ahead, size)
         for k in range(0, size, N_LANES):
             g = load(gradient, source + k, size - k)
             total = load(squares, block + k, size - k) + g * g

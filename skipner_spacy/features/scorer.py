@@ -64,14 +64,11 @@ class Scorer:
         shared = {} if tokens.shared is None else tokens.shared
         if (words := shared.get(key := new.tobytes())) is None:
             words = shared[key] = Words(tokens.texts(new))
-        self._add(new, words)
-        types[is_new] = self._cache.types.find_and_count(orths)[0]
-        return types
-
-    def _add(self, orths: Hashes, words: Words) -> None:
         cache, first = self._cache, len(self._cache.types) + 1
         self._store(cache, first, *self._extractor.read_types(words))
-        cache.types.add(orths, np.arange(first, first + len(orths)))
+        cache.types.add(new, np.arange(first, first + len(new)))
+        types[is_new] = cache.types.find(orths)
+        return types
 
     def _empty_cache(self, n_types: int) -> _Cache:
         """Memory is only reserved here; the system supplies it as rows are written."""

@@ -44,10 +44,10 @@ class ChunkCache:
                 data[ends.item(i - 1) + 1 if i else 0 : ends.item(i)] for i in places.values()
             ]
             self._add(dict(zip(map(bytes.decode, chunks), places, strict=True)), tokenise)
-            firsts[new] = self._firsts.find_and_count(keys)[0]
+            firsts[new] = self._firsts.find(keys)
         columns = np.empty((3, len(text)), np.uint64)
-        n_tokens = _gather(self._rows, firsts, np.uint64(no_space), columns, ends)
-        return columns[:, :n_tokens], ends
+        _gather(self._rows, firsts, np.uint64(no_space), columns, ends)
+        return columns[:, : ends[-1]], ends
 
     def _add(self, keys: dict[str, int], tokenise: Tokenise) -> None:
         chunks, rows = tokenise(list(keys))
@@ -76,7 +76,7 @@ def _hash_chunks(data: bytes, keys: Hashes, ends: Ints) -> None:
 
 
 @kernel
-def _gather(rows: Hashes, firsts: Ints, no_space: np.uint64, columns: Hashes, ends: Ints) -> int:
+def _gather(rows: Hashes, firsts: Ints, no_space: np.uint64, columns: Hashes, ends: Ints) -> None:
     n = 0
     for i in range(len(firsts)):
         for row in range(firsts[i], firsts[i] + columns.shape[1] - n):
@@ -89,4 +89,3 @@ def _gather(rows: Hashes, firsts: Ints, no_space: np.uint64, columns: Hashes, en
                 break
         ends[i] = n
     columns[SPACE, n - 1] = 0
-    return n

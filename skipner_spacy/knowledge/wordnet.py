@@ -111,7 +111,7 @@ def read_synsets(folder: Path, part: str = "noun") -> dict[int, Synset]:
 def find_hypernyms(synsets: dict[int, Synset]) -> Iterator[tuple[int, set[int]]]:
     """Yield each synset with all those that it is a kind or an instance of, however indirectly."""
     parents = {
-        offset: [pointer.offset for pointer in synset.pointers if pointer.symbol in HYPERNYMS]
+        offset: [parent for _, parent in synset.targets(*HYPERNYMS)]
         for offset, synset in synsets.items()
     }
     for offset in synsets:

@@ -2,7 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from spacy.attrs import ENT_IOB, ENT_TYPE, IS_SPACE, ORTH, SENT_START
@@ -22,16 +22,14 @@ _ATTRS = [ORTH, IS_SPACE, SENT_START, ENT_IOB]
 def docs_to_table(docs: Sequence[Doc], given: Mapping[str, Hashes] | None = None) -> Table:
     """Return the docs' tokens, with further columns by name. Each doc starts a sequence."""
     arrays, lengths, speakers = [], [], {}
-    strings: Any = docs[0].vocab.strings
-    has_others = False
+    stores: dict[int, Any] = {}
     for number, doc in enumerate(docs):
         arrays.append(array := doc.to_array(_ATTRS))
         lengths.append(len(array))
         if names := doc.user_data.get(SPEAKERS):
             speakers[number] = names
-        has_others |= doc.vocab.strings is not strings
-    if has_others:
-        strings = ChainMap(*{id(doc.vocab): cast(Any, doc.vocab.strings) for doc in docs}.values())
+        stores[id(doc.vocab)] = doc.vocab.strings
+    strings: Any = ChainMap(*stores.values()) if len(stores) > 1 else docs[0].vocab.strings
     values = np.concatenate(arrays) if len(docs) > 1 else arrays[0]
     columns, flags = np.zeros((3, len(values)), np.uint64), np.empty((2, len(values)), bool)
     documents = np.empty(len(values), np.int64)

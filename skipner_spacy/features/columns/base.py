@@ -101,10 +101,7 @@ class View:
         if name in self._rows:
             row: Hashes = self._codes[self._rows[name]]
             return row
-        if name not in self._results:
-            self._results[name] = self._tables[name].take(self.types, 0)
-        codes: Hashes = self._results[name]
-        return codes
+        return self.once(name, lambda: self._tables[name].take(self.types, 0))
 
     def once(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """Return `compute()`, which is called only the first time for a key."""
