@@ -1,8 +1,8 @@
 """The cost of a lexicon, and gensim's: `python benchmarks/vectors.py [tenth|all]...`.
 
-It reads the text and the teacher of the recipe switchboard, so run that as far as the step
-baseline. Each size has one core and a process of its own, in which gensim then reads the same
-tokens.
+It needs gensim, and so Python 3.13. It reads the text and the teacher of the recipe switchboard,
+so run that as far as the step baseline. Each size has one core and a process of its own, in which
+gensim then reads the same tokens.
 """
 
 import one_thread  # noqa: F401

@@ -7,7 +7,6 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
-from skipner_spacy.core.progress import Item
 from skipner_spacy.formats.control_characters import replace_controls
 
 
@@ -30,7 +29,9 @@ def show(text: str) -> None:
     print(replace_controls(text))
 
 
-def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
+def track[Item](
+    items: Iterable[Item], description: str, total: int | None = None
+) -> Iterable[Item]:
     """The `Track` that draws a bar."""
     columns = (
         TextColumn("{task.description}", markup=False),

@@ -15,7 +15,10 @@ def report(
 ) -> None:
     """Run the papers' experiments on a recipe, as `spacy project run report` does."""
     if not all(map(importlib.util.find_spec, ["gensim", "matplotlib"])):
-        raise ValueError("It needs gensim and matplotlib: `pip install 'skipner-spacy[report]'`.")
+        raise ValueError(
+            "It needs gensim and matplotlib: `pip install 'skipner-spacy[report]'`. "
+            "Use Python 3.13 for that, since gensim has no build for a later one."
+        )
     from skipner_spacy.papers.page import JSON_FILE, PAGE_FILE
     from skipner_spacy.papers.running import FOLDER, run_report
     from skipner_spacy.project.plans import needed_sources

@@ -65,7 +65,7 @@ class Summary:
 
 def tag_files(
     files: Sequence[Path], job: Job, *, n_process: int = 1, scheduler: str | None = None
-) -> Generator[Outcome, None, None]:
+) -> Generator[Outcome]:
     """Yield the outcome for each file, whose parts are what the writer made of each piece."""
     return run_files(partial(_load_tagger, job), files, n_process, scheduler)
 

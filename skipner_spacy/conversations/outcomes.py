@@ -46,7 +46,7 @@ Work = Callable[[Path, Spool], Outcome]
 
 def run_files(
     load: Callable[[], Work], files: Sequence[Path], n_process: int, scheduler: str | None = None
-) -> Generator[Outcome, None, None]:
+) -> Generator[Outcome]:
     """Yield the outcome for each file in order. Close the generator to stop early."""
     n_process = min(n_process, len(files))
     if scheduler:

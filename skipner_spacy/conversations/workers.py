@@ -40,9 +40,7 @@ class Workers(NamedTuple):
     # The arguments of each `Parallel`. Those that run at once cannot share a local backend.
     options: dict[str, Any]
 
-    def map(
-        self, files: Sequence[Path], pack: Callable[[Path], Any] = Path
-    ) -> Generator[Any, None, None]:
+    def map(self, files: Sequence[Path], pack: Callable[[Path], Any] = Path) -> Generator[Any]:
         """Yield the result of each batch in order. A worker gets what `pack` makes of its files."""
         n_done = 0
         try:
@@ -70,7 +68,7 @@ class Workers(NamedTuple):
         make_parallel = partial(
             Parallel, return_as="generator", batch_size=1, pre_dispatch="n_jobs", **self.options
         )
-        started: deque[Generator[Any, None, None]] = deque()
+        started: deque[Generator[Any]] = deque()
         try:
             for due in rounds:
                 tasks = [delayed(_run_batch)(self.run, list(map(pack, batch))) for batch in due]
@@ -85,7 +83,7 @@ class Workers(NamedTuple):
                     results.close()
 
 
-def _take_oldest(started: deque[Generator[Any, None, None]]) -> Iterator[Any]:
+def _take_oldest(started: deque[Generator[Any]]) -> Iterator[Any]:
     for result in started[0]:  # noqa: UP028 - `yield from` would close it, with a warning
         yield result
     started.popleft()

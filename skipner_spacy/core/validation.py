@@ -2,7 +2,7 @@
 
 import reprlib
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -13,14 +13,12 @@ class Checked(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
 
-Kind = TypeVar("Kind", bound=BaseModel)
-
 # With YAML's aliases, a few lines make a value that is too large to print.
 _BRIEF = reprlib.Repr()
 _BRIEF.maxlevel, _BRIEF.maxstring = 2, 80
 
 
-def check(kind: type[Kind], values: Mapping[str, Any], source: str) -> Kind:
+def check[Kind: BaseModel](kind: type[Kind], values: Mapping[str, Any], source: str) -> Kind:
     """Return the settings, or raise an error that names `source` and each wrong one."""
     try:
         return kind.model_validate(values)

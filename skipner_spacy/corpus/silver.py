@@ -3,6 +3,7 @@
 import heapq
 import re
 from collections.abc import Mapping, Sequence
+from itertools import batched
 from pathlib import Path
 
 import spacy
@@ -60,8 +61,8 @@ def label_runs(
     if due := [run for run in runs if _digest(run) not in saved.entities]:
         version = identify_teacher(teacher)
         tasks = [
-            delayed(_label)(due[start : start + _RUNS_PER_TASK], teacher, version, lang)
-            for start in range(0, len(due), _RUNS_PER_TASK)
+            delayed(_label)(batch, teacher, version, lang)
+            for batch in batched(due, _RUNS_PER_TASK, strict=False)
         ]
         results = Parallel(n_jobs, return_as="generator_unordered")(tasks)
         for entities in track(results, f"Labelling with {teacher}", len(tasks)):

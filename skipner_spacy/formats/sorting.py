@@ -5,15 +5,13 @@ import pickle
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from itertools import starmap
-from typing import IO, Any, Generic, TypeVar
+from typing import IO, Any
 
 # A run is written, and read back, in this many parts.
 _N_PAGES = 256
 
-Item = TypeVar("Item")
 
-
-class Sorter(Generic[Item]):
+class Sorter[Item]:
     """Takes items in runs, and gives them all back in order. Equal ones keep their order.
 
     The runs go to a temporary file that has no name, so no one else can open it and it is gone when

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 PARTS = ("noun", "verb", "adj", "adv")
 HYPERNYMS = ("@", "@i")
@@ -13,7 +13,6 @@ DEBIAN_FOLDER = Path("/usr/share/wordnet")
 
 # A synset's part of speech and its offset in that part's file.
 Key = tuple[str, int]
-Entry = TypeVar("Entry")
 
 _PARTS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 _SENSE_KEY_PARTS = dict(zip("12345", [*PARTS, "adj"], strict=True))
@@ -124,7 +123,7 @@ def find_hypernyms(synsets: dict[int, Synset]) -> Iterator[tuple[int, set[int]]]
         yield offset, found
 
 
-def _read_lines(path: Path, kind: str, parse: Callable[[str], Entry]) -> list[Entry]:
+def _read_lines[Entry](path: Path, kind: str, parse: Callable[[str], Entry]) -> list[Entry]:
     if not path.is_file():
         raise ValueError(
             f"{path.parent} is not a WordNet folder: it has no {path.name}. On Debian and Ubuntu, "

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
+from itertools import batched, chain
 from pathlib import Path
 from typing import Any
 
@@ -101,13 +102,13 @@ class TaggedCorpus:
     ) -> Iterable[Any]:
         """Yield `function(shards, *args)` for groups of shards, to send `args` less often."""
         size = min(6, -(-len(self.paths) // self.n_jobs))
-        groups = [self.paths[start : start + size] for start in range(0, len(self.paths), size)]
+        groups = list(batched(self.paths, size, strict=False))
         # Memory-mapped arguments would be read-only, and each kernel would compile again for them.
         parallel = Parallel(min(self.n_jobs, len(groups)), return_as="generator", max_nbytes=None)
         tasks = [delayed(_load_and_call)(function, group, args) for group in groups]
         # joblib does not wait for its reader, so tasks run in rounds to bound the waiting results.
         step = _TASKS_PER_JOB * self.n_jobs
-        results = (r for i in range(0, len(tasks), step) for r in parallel(tasks[i : i + step]))
+        results = chain.from_iterable(map(parallel, batched(tasks, step, strict=False)))
         return self.track(results, description, len(groups))
 
 

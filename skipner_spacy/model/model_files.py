@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from skipner_spacy.core.file_formats import ENTITY_MODEL, NAME_LIST, SPAN_CLASSIFIER
 from skipner_spacy.core.storage import pack, require, unpacking
@@ -25,8 +25,6 @@ MODEL_FILE = "model.npz"
 TAGGER_FILE = "tagger.npz"
 _NETWORK_FILE = "wordnet.npz"
 _CLASSIFIER_FILE = "classifier.npz"
-
-Content = TypeVar("Content")
 
 
 def model_to_files(model: EntityModel) -> dict[str, bytes]:
@@ -81,14 +79,14 @@ def _load_model(
     prefix: str,
     shared: Mapping[str, Lexicon],
 ) -> EntityModel:
-    def load(name: str, parse: Callable[[bytes, str], Content]) -> Content:
+    def load[Content](name: str, parse: Callable[[bytes, str], Content]) -> Content:
         data = read(prefix + name)
         content = parse(data, f"its file {prefix}{name}")
         if zlib.crc32(data) != header["checksums"][name]:
             raise ValueError(f"{prefix}{name} is not the file that it was trained with")
         return content
 
-    def load_if_saved(name: str, parse: Callable[[bytes, str], Content]) -> Content | None:
+    def load_if_saved[Content](name: str, parse: Callable[[bytes, str], Content]) -> Content | None:
         return load(name, parse) if name in header["checksums"] else None
 
     def load_lexicon(name: str) -> Lexicon:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from pathlib import Path
-from typing import TypeVar
 
 from skipner_spacy.features.presets import PRESETS
 from skipner_spacy.features.resources import Resources
@@ -22,8 +21,6 @@ from skipner_spacy.pipeline.builtin import (
 )
 from skipner_spacy.pipeline.saving import hide_folder
 from skipner_spacy.pipeline.upstream import COMPONENTS
-
-Resource = TypeVar("Resource")
 
 
 def check_language(settings: TrainingSettings, lang: str) -> None:
@@ -184,5 +181,5 @@ def read_names(path: Path) -> Phrases:
     return names
 
 
-def _numbered(stem: str, resources: list[Resource]) -> dict[str, Resource]:
+def _numbered[Resource](stem: str, resources: list[Resource]) -> dict[str, Resource]:
     return {f"{stem}{i + 1 if i else ''}": resource for i, resource in enumerate(resources)}

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from itertools import accumulate, islice
 from pathlib import Path
 from random import Random
-from typing import TypeVar
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -37,8 +36,6 @@ from skipner_spacy.project.recipe import Labelled, NameLists, Taxonomy, source_n
 _WORDS_PER_RUN = 300
 # Asides come from so many words of each source.
 _ASIDE_WORDS = 1_000_000
-
-_Item = TypeVar("_Item")
 
 
 @dataclass
@@ -140,9 +137,9 @@ class EntryReader:
         return [token.text for token in self.nlp.tokenizer(" ".join(text.split()))]
 
 
-def _sample(
-    items: Iterable[_Item], n_words: int | None, size: Callable[[_Item], int], random: Random
-) -> Iterable[_Item]:
+def _sample[Item](
+    items: Iterable[Item], n_words: int | None, size: Callable[[Item], int], random: Random
+) -> Iterable[Item]:
     """Return items at random until they have `n_words` words, or else all of them in order."""
     if n_words is None:
         return items

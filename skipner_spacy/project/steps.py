@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from typing import TypeVar
 
 import spacy
 from spacy.language import Language
@@ -31,8 +30,6 @@ from skipner_spacy.training import scoring
 from skipner_spacy.training.evaluation import Evaluation
 from skipner_spacy.training.from_files import mark_labels
 from skipner_spacy.training.pipelines import has_pipeline, save_pipeline, train_pipeline
-
-_Settings = TypeVar("_Settings", bound=TrainingSettings)
 
 
 def baseline(work: Path, *, track: Track) -> None:
@@ -162,7 +159,7 @@ def _own_tagger(work: Path) -> str | None:
     return path.as_posix() if path.exists() else None
 
 
-def with_own_tagger(settings: _Settings, work: Path) -> _Settings:
+def with_own_tagger[Kind: TrainingSettings](settings: Kind, work: Path) -> Kind:
     """Return the settings with the recipe's POS tagger, where they want the default one."""
     wants_default = settings.pos is None and PRESETS[settings.features].reads_pos
     return settings.model_copy(update={"pos": _own_tagger(work)}) if wants_default else settings

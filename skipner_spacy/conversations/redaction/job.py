@@ -51,7 +51,7 @@ class LogPart(NamedTuple):
 
 def redact_files(
     files: Sequence[Path], job: RedactionJob, *, n_process: int = 1, scheduler: str | None = None
-) -> Generator[Outcome, None, None]:
+) -> Generator[Outcome]:
     """Yield the outcome for each file. A pipe is read to its end first, as if it were a file."""
     return run_files(partial(_load_work, job), files, n_process, scheduler)
 

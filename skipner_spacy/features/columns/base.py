@@ -5,13 +5,11 @@ A column gives each item a *code*: a 64-bit number, which is 0 where the item ha
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from skipner_spacy.core.arrays import Floats, Hashes, Ints
 from skipner_spacy.core.words import word_key
 from skipner_spacy.features.tokens import Tokens
-
-Result = TypeVar("Result")
 
 
 class Words:
@@ -22,7 +20,7 @@ class Words:
         self.keys = list(map(word_key, texts))
         self._results: dict[Hashable, Any] = {}
 
-    def once(self, read: Callable[["Words"], Result], key: Hashable = None) -> Result:
+    def once[Result](self, read: Callable[["Words"], Result], key: Hashable = None) -> Result:
         """Return `read(self)`. Columns and taggers that have the same function or key share it."""
         result: Result | None = self._results.get(key or read)
         if result is None:
@@ -103,7 +101,7 @@ class View:
             return row
         return self.once(name, lambda: self._tables[name].take(self.types, 0))
 
-    def once(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+    def once[Result](self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """Return `compute()`, which is called only the first time for a key."""
         if key not in self._results:
             self._results[key] = compute()

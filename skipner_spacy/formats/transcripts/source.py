@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from skipner_spacy.formats.inputs import check_line, is_pipe, read_blocks
 from skipner_spacy.formats.transcripts.times import Dates
@@ -19,8 +19,6 @@ PIECE_CHARS = 100_000
 # How far a reader looks ahead to learn how the file is written, in items and in characters.
 WINDOW_ITEMS = 1_000
 WINDOW_CHARS = 200_000
-
-Item = TypeVar("Item")
 
 
 class Source:
@@ -69,7 +67,7 @@ class Source:
         """Return the lines, each whole."""
         return chain.from_iterable(map(_split_block, self._whole_blocks()))
 
-    def windows(self, items: Iterable[Item | None]) -> Iterator[list[Item]]:
+    def windows[Item](self, items: Iterable[Item | None]) -> Iterator[list[Item]]:
         """Yield the items in lists of a bounded size, and an empty list for each pause."""
         items = iter(items)
         while True:
@@ -88,7 +86,9 @@ class Source:
                     return
                 yield window
 
-    def sample(self, items: Iterable[Item | None]) -> tuple[list[Item], Iterator[Item | None]]:
+    def sample[Item](
+        self, items: Iterable[Item | None]
+    ) -> tuple[list[Item], Iterator[Item | None]]:
         """Return the first window of the items, and then all of them."""
         items = iter(items)
         seen: list[Item | None] = []
@@ -131,7 +131,7 @@ def _split(block: str) -> list[str]:
     return [f"{line}\n" for line in lines] + [last] * (bool(last) or not lines)
 
 
-def _note(items: Iterator[Item], note: Callable[[Item], object]) -> Iterator[Item]:
+def _note[Item](items: Iterator[Item], note: Callable[[Item], object]) -> Iterator[Item]:
     for item in items:
         note(item)
         yield item

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from skipner_spacy.formats.transcripts.source import Item, Source
+from skipner_spacy.formats.transcripts.source import Source
 
 
-def join_word_pieces(
+def join_word_pieces[Item](
     items: Iterable[Item | None],
     source: Source,
     get_text: Callable[[Item], str],
@@ -18,7 +18,7 @@ def join_word_pieces(
     return _join(items, get_text, join) if 1 < n_spaced >= len(texts) / 2 else items
 
 
-def _join(
+def _join[Item](
     items: Iterable[Item | None],
     get_text: Callable[[Item], str],
     join: Callable[[Item, Item], Item],
