@@ -119,7 +119,7 @@ class _Backend(ParallelBackendBase):
 
     def retrieve_result_callback(self, future: Future) -> Any:
         try:
-            return future.result()
+            return pickle.loads(future.result())
         except KilledWorker as error:
             raise ChildProcessError(
                 "A task ended each worker that it was sent to, perhaps for lack of memory. "
@@ -134,5 +134,7 @@ class _Backend(ParallelBackendBase):
             ) from error
 
 
-def _run(task: bytes) -> Any:
-    return pickle.loads(task)()
+def _run(task: bytes) -> bytes:
+    """The result goes as bytes too, since Dask would turn a named tuple in it into a plain one."""
+    result: bytes = cloudpickle.dumps(pickle.loads(task)())
+    return result

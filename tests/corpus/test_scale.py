@@ -30,6 +30,7 @@ from skipner_spacy.core import cluster as dask_cluster
 from skipner_spacy.core.cluster import on_cluster
 from skipner_spacy.core.progress import quietly
 from skipner_spacy.lexicon import tagged, vocabulary
+from skipner_spacy.lexicon.counts import Subset
 
 HERE = "127.0.0.1"
 SERVE = f"--host {HERE} --no-dashboard --dashboard-address {HERE}:0 --scheduler-file address.json"
@@ -164,6 +165,12 @@ def test_tuning_gives_the_same_table_from_a_cluster(cluster):
     assert sum(count_tasks(cluster).values()) == before + 6
     assert there == table("here", "--jobs 1")
     assert there[0]["n_weights"] != there[1]["n_weights"]
+
+
+def test_a_result_keeps_its_types(cluster):
+    with on_cluster(cluster.address):
+        [result] = Parallel()([delayed(dict.fromkeys)([Subset("pos", 1)], [(1,)])])
+    assert [(type(key), value) for key, value in result.items()] == [(Subset, [(1,)])]
 
 
 def test_a_workers_error_comes_back(cluster, tmp_path):
