@@ -16,6 +16,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import spacy
 import srsly
@@ -168,9 +169,10 @@ def test_tuning_gives_the_same_table_from_a_cluster(cluster):
 
 
 def test_a_result_keeps_its_types(cluster):
+    """Dask takes a dict apart when it holds an array."""
     with on_cluster(cluster.address):
-        [result] = Parallel()([delayed(dict.fromkeys)([Subset("pos", 1)], [(1,)])])
-    assert [(type(key), value) for key, value in result.items()] == [(Subset, [(1,)])]
+        [result] = Parallel()([delayed(dict.fromkeys)([Subset("pos", 1)], np.ones(2))])
+    assert [(type(key), value.tolist()) for key, value in result.items()] == [(Subset, [1, 1])]
 
 
 def test_a_workers_error_comes_back(cluster, tmp_path):
