@@ -47,7 +47,9 @@ def written_date(text: str) -> str | None:
         return f"{1 - int(match[1]):05}"
     for theirs, ours in DATE_FORMATS.items():
         with suppress(ValueError):
-            return datetime.datetime.strptime(text, theirs).strftime(ours)
+            # `strptime` refuses a day without a year. A leap year allows every day.
+            year, code = ("", "") if "%Y" in theirs else (" 2000", " %Y")
+            return datetime.datetime.strptime(text + year, theirs + code).strftime(ours)
     return None
 
 
