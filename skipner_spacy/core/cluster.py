@@ -20,10 +20,14 @@ _DISTRIBUTION = "skipner-spacy"
 _PATIENCE_SECONDS = 30
 _LOST = "The connection to the scheduler was lost. A rerun keeps what was finished."
 
-# Dask logs a traceback if a client is closed while it looks for its scheduler, which has gone.
-logging.getLogger("distributed.client").addFilter(
-    lambda record: not isinstance(record.msg, asyncio.CancelledError)
-)
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """If a client is closed while it looks for a lost scheduler, Dask logs what `_LOST` says."""
+    is_cancelled = isinstance(record.msg, asyncio.CancelledError)
+    return not (is_cancelled or str(record.msg).startswith("Failed to reconnect to scheduler"))
+
+
+logging.getLogger("distributed.client").addFilter(_is_news)
 
 
 class Setup(WorkerPlugin):
